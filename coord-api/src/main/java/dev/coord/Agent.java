@@ -1,0 +1,31 @@
+package dev.coord;
+
+import dev.coord.claim.Claims;
+import dev.coord.event.EventLog;
+import dev.coord.lease.Leases;
+import dev.coord.lease.Mutex;
+
+/** The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads. */
+public interface Agent {
+    /** Returns the name under which this agent acts. */
+    String name();
+
+    /**
+     * Returns this agent for one request with an id of the caller's choosing. For 24 hours a repeat of that request,
+     * from any process, changes nothing and gets the first answer, even if that was a refusal. The same id with other
+     * arguments is invalid. Handles that the request returns do not carry the id.
+     */
+    Agent withRequestId(String requestId);
+
+    /** Returns the leases on named resources and branches. */
+    Leases leases();
+
+    /** Returns the mutex of this name. It needs no set-up. */
+    Mutex mutex(String name);
+
+    /** Returns the claims on paths. */
+    Claims claims();
+
+    /** Returns the event log. */
+    EventLog events();
+}

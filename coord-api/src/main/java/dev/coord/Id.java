@@ -1,0 +1,7 @@
+package dev.coord;
+
+/** A typed name. In JSON it is a plain string, and an implementation is a record of that one string. */
+public interface Id {
+    /** Returns the name as it was typed. */
+    String value();
+}

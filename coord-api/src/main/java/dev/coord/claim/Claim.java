@@ -1,0 +1,32 @@
+package dev.coord.claim;
+
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A granted claim. The handle belongs to no thread. */
+public interface Claim extends AutoCloseable {
+    /** Returns the claim as of its last renewal. */
+    ClaimInfo info();
+
+    /** Returns the advisory claims of others that it overlapped when it was granted. */
+    List<Overlap> overlaps();
+
+    /** Returns whether the claim is neither released, lost nor possibly expired. It does not ask the store. */
+    boolean isHeld();
+
+    /** Makes the claim last for {@code ttl} from now. Refused with {@code stale-token} once it has lapsed. */
+    Outcome<ClaimInfo> renew(Duration ttl);
+
+    /** Renews the claim in the background, as {@link Lease#keepAlive} does a lease. */
+    Claim keepAlive(Consumer<Refusal> onLoss);
+
+    /** Gives the claim up. Refused with {@code stale-token} if it had lapsed. */
+    Outcome<ClaimInfo> release();
+
+    /** Releases the claim if it is still held. Closing twice is harmless. */
+    @Override
+    void close();
+}

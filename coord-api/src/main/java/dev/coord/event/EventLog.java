@@ -1,0 +1,36 @@
+package dev.coord.event;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * The log of every change of state. A reader with a cursor misses nothing: if events after its cursor were trimmed, it
+ * gets a {@link NotAppliedException} with {@code not-found}, never a silent jump.
+ */
+public interface EventLog {
+    /** Appends an event with the source {@code user}. The data must be JSON values. */
+    Event append(String kind, Map<String, ?> data);
+
+    /** Returns the matches, oldest first. */
+    default List<Event> read(EventQuery query) {
+        return stream(query).toList();
+    }
+
+    /** Returns the matches, oldest first, fetched a page at a time as they are consumed. */
+    Stream<Event> stream(EventQuery query);
+
+    /** Returns the matches as soon as there is one, or none if the timeout runs out first. */
+    List<Event> await(EventQuery query, Duration timeout);
+
+    /**
+     * Hands each match to the listener, in order, on a thread of its own. It outlasts a store that is unavailable for a
+     * while, and ends at the query's limit, on closing, or when the listener throws.
+     */
+    Subscription subscribe(EventQuery query, Consumer<Event> listener);
+
+    /** Returns the number of the newest event, or 0: the cursor for "from now on". */
+    long lastSeq();
+}

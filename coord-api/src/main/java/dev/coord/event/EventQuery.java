@@ -1,0 +1,61 @@
+package dev.coord.event;
+
+import dev.coord.NotAppliedException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * Which events to read. An empty set matches everything.
+ *
+ * @param cursor the number of the last event already seen; absent to start at the oldest that is kept
+ */
+public record EventQuery(OptionalLong cursor, Set<String> kinds, Set<String> agents, Set<String> sources, int limit) {
+    public EventQuery {
+        kinds = Set.copyOf(kinds);
+        agents = Set.copyOf(agents);
+        sources = Set.copyOf(sources);
+        if (cursor.orElse(0) < 0 || limit < 1) {
+            throw NotAppliedException.invalid(
+                    limit < 1 ? "A limit must be at least 1." : "A cursor cannot be negative.",
+                    "Give a larger number.");
+        }
+    }
+
+    /** Matches every event that is kept. */
+    public static EventQuery all() {
+        return new EventQuery(OptionalLong.empty(), Set.of(), Set.of(), Set.of(), Integer.MAX_VALUE);
+    }
+
+    /** Returns this query for the events after a cursor. */
+    public EventQuery after(long seq) {
+        return new EventQuery(OptionalLong.of(seq), kinds, agents, sources, limit);
+    }
+
+    /** Returns this query for these kinds only. */
+    public EventQuery kinds(String... only) {
+        return new EventQuery(cursor, Set.copyOf(List.of(only)), agents, sources, limit);
+    }
+
+    /** Returns this query for these agents only. */
+    public EventQuery agents(String... only) {
+        return new EventQuery(cursor, kinds, Set.copyOf(List.of(only)), sources, limit);
+    }
+
+    /** Returns this query for these sources only. */
+    public EventQuery sources(String... only) {
+        return new EventQuery(cursor, kinds, agents, Set.copyOf(List.of(only)), limit);
+    }
+
+    /** Returns this query for the first {@code most} matches. */
+    public EventQuery limit(int most) {
+        return new EventQuery(cursor, kinds, agents, sources, most);
+    }
+
+    /** Returns whether an event is of a wanted kind, agent and source. */
+    public boolean matches(Event event) {
+        return (kinds.isEmpty() || kinds.contains(event.kind()))
+                && (agents.isEmpty() || agents.contains(event.agent()))
+                && (sources.isEmpty() || sources.contains(event.source()));
+    }
+}

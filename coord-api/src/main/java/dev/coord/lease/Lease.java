@@ -1,0 +1,53 @@
+package dev.coord.lease;
+
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.Token;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * A held grant. The handle belongs to no thread, and any thread may renew or close it.
+ *
+ * <p>Its view of the deadline errs early, but a process can be paused between any two instructions: only the
+ * {@linkplain #token() token} is safe.
+ */
+public interface Lease extends AutoCloseable {
+    /** The TTL when none is given. */
+    Duration DEFAULT_TTL = Duration.ofMinutes(30);
+
+    /** Returns the grant as of its last renewal. */
+    Grant grant();
+
+    /** Returns the fencing token, which renewals do not change. */
+    default Token token() {
+        return grant().token();
+    }
+
+    /** Returns whether the lease is neither released, lost nor possibly expired. It does not ask the store. */
+    boolean isHeld();
+
+    /** Extends the lease by its TTL from now. Refused with {@code stale-token} once it is no longer held. */
+    default Outcome<Grant> renew() {
+        return renew(grant().ttl());
+    }
+
+    /** Makes the lease last for {@code ttl} from now. Refused with {@code stale-token} once it is no longer held. */
+    Outcome<Grant> renew(Duration ttl);
+
+    /**
+     * Renews the lease in the background, three times a TTL, until it is released or lost.
+     *
+     * @param onLoss called at most once, on one of coord's threads, when a renewal is refused or none has succeeded
+     *     by the deadline; never after a release has begun
+     * @return this lease
+     */
+    Lease keepAlive(Consumer<Refusal> onLoss);
+
+    /** Frees the resource. Refused with {@code stale-token} if the lease had ended; a later holder is left alone. */
+    Outcome<Grant> release();
+
+    /** Releases the lease if it is still held. Closing twice is harmless. */
+    @Override
+    void close();
+}

@@ -1,0 +1,52 @@
+package dev.coord.lease;
+
+import dev.coord.Outcome;
+import dev.coord.Token;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * A lock that is granted first come, first served, across processes. It is not reentrant. A dead holder blocks the
+ * others for its TTL at most, and a dead waiter for ten seconds.
+ */
+public interface Mutex {
+    /** Takes the mutex if it is free and nobody waits for it; otherwise refused with {@code held}. */
+    default Outcome<Lease> tryLock(Duration ttl) {
+        return lock(Duration.ZERO, ttl);
+    }
+
+    /**
+     * Waits in line for the mutex. Refused with {@code held} if the wait runs out.
+     *
+     * @throws NotAppliedException if the thread is interrupted; nothing is then held, and the flag stays set
+     */
+    Outcome<Lease> lock(Duration wait, Duration ttl);
+
+    /** Frees the mutex, for a caller that has only the token. */
+    Outcome<Grant> release(Token token);
+
+    /** Returns the live grant. */
+    Optional<Grant> holder();
+
+    /**
+     * Waits for the mutex, and keeps it alive while {@code body} computes a result. The TTL is one minute, so that a
+     * crash frees it soon. The body can ask the lease whether it is still held.
+     *
+     * @throws RefusedException if the wait runs out
+     */
+    default <T> T withLock(Duration wait, Function<Lease, T> body) {
+        try (Lease lease = lock(wait, Duration.ofMinutes(1)).orElseThrow()) {
+            return body.apply(lease.keepAlive(lost -> {}));
+        }
+    }
+
+    /** Does what {@link #withLock} does, for a body with no result. */
+    default void useLock(Duration wait, Consumer<Lease> body) {
+        withLock(wait, lease -> {
+            body.accept(lease);
+            return lease;
+        });
+    }
+}

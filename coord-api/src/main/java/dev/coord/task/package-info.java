@@ -1,0 +1,5 @@
+/** Tasks and their dependencies. */
+@NullMarked
+package dev.coord.task;
+
+import org.jspecify.annotations.NullMarked;

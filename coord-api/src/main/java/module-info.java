@@ -1,0 +1,16 @@
+/** The interfaces, values and SPI of coord. */
+module dev.coord.api {
+    requires transitive org.jspecify;
+
+    exports dev.coord;
+    exports dev.coord.claim;
+    exports dev.coord.event;
+    exports dev.coord.lease;
+    exports dev.coord.queue;
+    exports dev.coord.spi;
+    exports dev.coord.spi.repository;
+    exports dev.coord.spi.store;
+    exports dev.coord.spi.worktree;
+    exports dev.coord.task;
+    exports dev.coord.work;
+}
