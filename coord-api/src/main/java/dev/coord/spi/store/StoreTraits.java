@@ -3,9 +3,10 @@ package dev.coord.spi.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What a store can do.
@@ -51,15 +52,29 @@ public record StoreTraits(
 
     /** Returns the result for a commit that is past these limits, or nothing if it is within them. */
     public Optional<CommitResult.Invalid> check(Commit commit) {
-        Stream<Key> keys = Stream.of(commit.expected().keySet(), commit.puts().keySet(), commit.deletes())
-                .flatMap(Set::stream);
-        var keyBytes = keys.mapToLong(key -> key.bytes().length).summaryStatistics();
-        var valueBytes = Stream.concat(commit.puts().values().stream(), commit.events().stream())
-                .mapToLong(text -> text.getBytes(UTF_8).length)
-                .summaryStatistics();
-        return past("key", keyBytes.getMax(), maxKeyBytes)
-                .or(() -> past("value", valueBytes.getMax(), maxValueBytes))
-                .or(() -> past("commit", keyBytes.getSum() + valueBytes.getSum(), maxCommitBytes));
+        int longestKey = 0;
+        int longestValue = 0;
+        long total = 0;
+        for (Set<Key> keys : List.of(commit.expected().keySet(), commit.puts().keySet(), commit.deletes())) {
+            for (Key key : keys) {
+                int bytes = key.bytes().length;
+                longestKey = Math.max(longestKey, bytes);
+                total += bytes;
+            }
+        }
+        for (Collection<String> texts : List.of(commit.puts().values(), commit.events())) {
+            for (String text : texts) {
+                int bytes = text.getBytes(UTF_8).length;
+                longestValue = Math.max(longestValue, bytes);
+                total += bytes;
+            }
+        }
+        if (longestKey > maxKeyBytes) {
+            return past("key", longestKey, maxKeyBytes);
+        }
+        return longestValue > maxValueBytes
+                ? past("value", longestValue, maxValueBytes)
+                : past("commit", total, maxCommitBytes);
     }
 
     private static Optional<CommitResult.Invalid> past(String what, long bytes, int limit) {

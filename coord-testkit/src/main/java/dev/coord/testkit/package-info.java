@@ -1,0 +1,5 @@
+/** Stand-ins for tests: a store in memory, a clock that the test moves, and a store that fails on demand. */
+@NullMarked
+package dev.coord.testkit;
+
+import org.jspecify.annotations.NullMarked;
