@@ -24,5 +24,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,179 @@
+package dev.coord.git;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.git.process.Finished;
+import dev.coord.git.process.Launch;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Runs the {@code git} executable in one directory. Git never prompts, writes its messages in English, takes no
+ * optional lock, and commits as "coord" where the user has configured no identity. It is
+ * immutable and safe for many threads.
+ */
+public final class Git {
+    private static final Runtime.Version OLDEST = Runtime.Version.parse("2.38");
+    private static final Pattern VERSION = Pattern.compile("git version ([1-9]\\d*)\\.(\\d+)");
+    private static final Set<String> NEED_IDENTITY = Set.of("commit", "commit-tree", "merge");
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("GIT_TERMINAL_PROMPT", "0", "GIT_OPTIONAL_LOCKS", "0", "GIT_EDITOR", "true", "LANGUAGE", "en");
+
+    private final Path directory;
+    private final Map<String, String> environment;
+    private final AtomicReference<List<String>> identity;
+
+    private Git(Path directory, Map<String, String> environment, AtomicReference<List<String>> identity) {
+        this.directory = directory;
+        this.environment = environment;
+        this.identity = identity;
+    }
+
+    /** Returns a runner in this directory. */
+    public static Git in(Path directory) {
+        return new Git(directory, ENVIRONMENT, new AtomicReference<>());
+    }
+
+    /** Returns a runner in another checkout of the same repository. */
+    public Git at(Path checkout) {
+        return new Git(checkout, environment, identity);
+    }
+
+    /** Returns a runner with one more variable in Git's environment. */
+    public Git withEnv(String name, String value) {
+        Map<String, String> more = new HashMap<>(environment);
+        more.put(name, value);
+        return new Git(directory, more, identity);
+    }
+
+    /** Returns the directory in which Git runs. */
+    public Path directory() {
+        return directory;
+    }
+
+    /** Describes a call, for a caller that sets a timeout or talks to it. */
+    public Launch launch(String... arguments) {
+        List<String> words = new ArrayList<>(List.of("git"));
+        if (Arrays.stream(arguments).anyMatch(NEED_IDENTITY::contains)) {
+            words.addAll(missingIdentity());
+        }
+        words.addAll(List.of(arguments));
+        return Launch.of(directory, words).env(environment).spareDaemons();
+    }
+
+    /** Runs Git and returns however it ended. */
+    public Finished attempt(String... arguments) {
+        return launch(arguments).run();
+    }
+
+    /**
+     * Runs Git, which must succeed.
+     *
+     * @throws NotAppliedException with Git's own complaint otherwise
+     */
+    public Finished run(String... arguments) {
+        return succeeded(attempt(arguments), arguments);
+    }
+
+    /** Runs Git as {@link #run} does, with this text as its input. */
+    public Finished feed(String input, String... arguments) {
+        return succeeded(
+                launch(arguments).input(input.getBytes(StandardCharsets.UTF_8)).run(), arguments);
+    }
+
+    /** Runs a command that answers yes with status 0 and no with status 1. Anything else is a fault. */
+    public boolean test(String... arguments) {
+        return ask(arguments).isPresent();
+    }
+
+    /** Runs a command that prints a value with status 0, or has none with status 1. Anything else is a fault. */
+    public Optional<String> ask(String... arguments) {
+        Finished finished = attempt(arguments);
+        return finished.exitedWith(1)
+                ? Optional.empty()
+                : Optional.of(succeeded(finished, arguments).line());
+    }
+
+    /** Returns the commit that a revision names, if it names one in this repository. */
+    public Optional<CommitId> resolve(String revision) {
+        return ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
+                .map(CommitId::new);
+    }
+
+    /** Returns whether the first commit is the second or one of its ancestors. */
+    public boolean isAncestor(CommitId ancestor, CommitId descendant) {
+        return test("merge-base", "--is-ancestor", ancestor.value(), descendant.value());
+    }
+
+    /** Returns the fault that reports a failed call. */
+    public NotAppliedException failure(Finished finished, String... arguments) {
+        String said = (finished.errors().isBlank() ? finished.output() : finished.errors()).strip();
+        return NotAppliedException.unavailable(
+                "git " + Limits.quote(String.join(" ", arguments)) + " "
+                        + finished.exit().describe() + " in " + directory + ": "
+                        + said.substring(Math.max(0, said.length() - 2000)),
+                "Mend what Git reports, and try again.",
+                null);
+    }
+
+    /** Checks that Git is installed, and is 2.38 or later. */
+    public void requireSupportedVersion() {
+        String hint = "Install Git " + OLDEST + " or later, and put it on the PATH.";
+        String version;
+        try {
+            version = run("version").line();
+        } catch (NotAppliedException e) {
+            throw e.code() == ErrorCode.NOT_FOUND ? NotAppliedException.unavailable(e.getMessage(), hint, e) : e;
+        }
+        if (!isSupported(version)) {
+            throw NotAppliedException.unavailable("coord cannot work with " + version + ".", hint, null);
+        }
+    }
+
+    static boolean isSupported(String version) {
+        Matcher numbers = VERSION.matcher(version);
+        if (!numbers.find()) {
+            return false;
+        }
+        int major = Integer.parseInt(numbers.group(1));
+        return major > OLDEST.feature()
+                || (major == OLDEST.feature() && Integer.parseInt(numbers.group(2)) >= OLDEST.interim());
+    }
+
+    private Finished succeeded(Finished finished, String... arguments) {
+        if (!finished.exit().succeeded()) {
+            throw failure(finished, arguments);
+        }
+        return finished;
+    }
+
+    private List<String> missingIdentity() {
+        List<String> known = identity.get();
+        if (known != null) {
+            return known;
+        }
+        String configured = ask("config", "--name-only", "--get-regexp", "^user\\.(name|email)$")
+                .orElse("");
+        List<String> options = new ArrayList<>();
+        if (!configured.contains("user.name")) {
+            options.addAll(List.of("-c", "user.name=coord"));
+        }
+        if (!configured.contains("user.email") && System.getenv("EMAIL") == null) {
+            options.addAll(List.of("-c", "user.email=coord@localhost"));
+        }
+        identity.set(options);
+        return options;
+    }
+}

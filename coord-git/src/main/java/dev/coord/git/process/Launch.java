@@ -1,0 +1,187 @@
+package dev.coord.git.process;
+
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/**
+ * Describes a child process, and starts it. No shell reads the words. By default the child has an empty input, its
+ * output is captured, it may run for ten minutes, and all that it started ends with it.
+ *
+ * <p>The child inherits this process's environment without the variables that tie Git to one repository, so coord also
+ * works from inside a Git hook. A launch is not safe for many threads.
+ */
+public final class Launch {
+    private static final List<String> REPOSITORY_VARIABLES = List.of(
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+            "GIT_COMMON_DIR",
+            "GIT_CONFIG",
+            "GIT_DIR",
+            "GIT_GLOB_PATHSPECS",
+            "GIT_GRAFT_FILE",
+            "GIT_ICASE_PATHSPECS",
+            "GIT_IMPLICIT_WORK_TREE",
+            "GIT_INDEX_FILE",
+            "GIT_INTERNAL_SUPER_PREFIX",
+            "GIT_LITERAL_PATHSPECS",
+            "GIT_NAMESPACE",
+            "GIT_NOGLOB_PATHSPECS",
+            "GIT_OBJECT_DIRECTORY",
+            "GIT_PREFIX",
+            "GIT_QUARANTINE_PATH",
+            "GIT_REPLACE_REF_BASE",
+            "GIT_SHALLOW_FILE",
+            "GIT_WORK_TREE");
+
+    private final ProcessBuilder builder;
+    private final Path directory;
+    private Duration timeout = Duration.ofMinutes(10);
+    private String tag = UUID.randomUUID().toString();
+    private byte[] input = new byte[0];
+    private boolean interactive;
+    private boolean sparesDaemons;
+
+    private Launch(Path directory, List<String> words) {
+        this.directory = directory;
+        builder = new ProcessBuilder(new ArrayList<>(words)).directory(directory.toFile());
+        REPOSITORY_VARIABLES.forEach(builder.environment()::remove);
+    }
+
+    /** Describes a run of these words in a directory, against which a program such as {@code ./mvnw} resolves. */
+    public static Launch of(Path directory, List<String> words) {
+        if (words.isEmpty() || words.get(0).isEmpty()) {
+            throw NotAppliedException.invalid("The command is empty.", "Name a program to run.");
+        }
+        return new Launch(directory, words);
+    }
+
+    /** Sets a variable in the child's environment. */
+    public Launch env(String name, String value) {
+        builder.environment().put(name, value);
+        return this;
+    }
+
+    /** Sets variables in the child's environment. */
+    public Launch env(Map<String, String> variables) {
+        builder.environment().putAll(variables);
+        return this;
+    }
+
+    /** Sets how long the child may run, counted from its start. */
+    public Launch timeout(Duration timeout) {
+        this.timeout = timeout;
+        return this;
+    }
+
+    /** Gives the child these bytes as its whole input. */
+    public Launch input(byte[] input) {
+        this.input = input.clone();
+        return this;
+    }
+
+    /** Keeps the child's input open for {@link Child#send}. */
+    public Launch interactive() {
+        interactive = true;
+        return this;
+    }
+
+    /** Appends the child's output and errors to a file, instead of capturing them. */
+    public Launch outputTo(Path file) {
+        builder.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(file.toFile()));
+        return this;
+    }
+
+    /** Gives the child this process's input, output and errors. */
+    public Launch inheritIo() {
+        builder.inheritIO();
+        return this;
+    }
+
+    /** Names the child's tree, so that {@link ProcessTree#endTagged} can end it even after this process was killed. */
+    public Launch tag(String tag) {
+        this.tag = tag;
+        return this;
+    }
+
+    /** Lets what the child started live on if it ends by itself, as Git's credential cache and maintenance must. */
+    public Launch spareDaemons() {
+        sparesDaemons = true;
+        return this;
+    }
+
+    /**
+     * Starts the child. Call it once.
+     *
+     * @throws NotAppliedException with {@link ErrorCode#NOT_FOUND} if the program or the directory is missing, or the
+     *     program cannot be run
+     */
+    public Child start() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw NotAppliedException.interrupted("starting " + program());
+        }
+        ProcessTree.mark(builder.environment(), tag);
+        // Files, not pipes: a child never blocks on a full pipe, and a daemon that inherits one cannot hold us up.
+        Spool in = new Spool();
+        Spool out = new Spool();
+        Spool err = new Spool();
+        boolean started = false;
+        try (in) {
+            if (input.length > 0) {
+                builder.redirectInput(in.create(input));
+            }
+            if (builder.redirectOutput().equals(ProcessBuilder.Redirect.PIPE)) {
+                builder.redirectOutput(out.create(new byte[0])).redirectError(err.create(new byte[0]));
+            }
+            Process process = spawn();
+            out.unlink();
+            err.unlink();
+            if (!interactive) {
+                process.getOutputStream().close();
+            }
+            started = true;
+            return new Child(program(), process, new ProcessTree(process, tag), timeout, sparesDaemons, out, err);
+        } catch (IOException e) {
+            throw NotAppliedException.unavailable(
+                    "Cannot keep the output of " + program() + ": " + e, "Check the temporary directory.", e);
+        } finally {
+            if (!started) {
+                out.close();
+                err.close();
+            }
+        }
+    }
+
+    /** Starts the child and waits for it, as {@link #start} and {@link Child#await} do. */
+    public Finished run() {
+        try (Child child = start()) {
+            return new Finished(child.await(), child.output(), child.errors());
+        }
+    }
+
+    private Process spawn() {
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            if (!Files.isDirectory(directory)) {
+                throw NotAppliedException.notFound(
+                        "The directory " + directory + " does not exist.", "Check the path.");
+            }
+            String why = Objects.requireNonNullElse(e.getCause(), e).getMessage();
+            throw NotAppliedException.notFound(
+                    "Cannot run " + Limits.quote(program()) + " in " + directory + ": " + why,
+                    "Check that the program is installed, executable and on the PATH.");
+        }
+    }
+
+    private String program() {
+        return builder.command().get(0);
+    }
+}
