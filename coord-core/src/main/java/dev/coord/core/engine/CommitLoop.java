@@ -1,0 +1,193 @@
+package dev.coord.core.engine;
+
+import dev.coord.CoordException;
+import dev.coord.Durations;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
+import dev.coord.Refusal;
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.CommitResult;
+import dev.coord.spi.store.Key;
+import dev.coord.spi.store.Read;
+import dev.coord.spi.store.StoredEvent;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One request on its way through the loop: read, decide, commit, and go round until the store confirms an outcome. */
+final class CommitLoop<T> {
+    /** A store that certainly applied nothing is tried this often before the caller hears of it. */
+    private static final int TRIES_WHILE_UNAVAILABLE = 3;
+
+    private final Engine engine;
+    private final Connection connection;
+    private final Caller caller;
+    private final @Nullable Request<T> request;
+    private final Rule<T> rule;
+    private @Nullable RequestId id;
+    private boolean fenced;
+    private boolean lookedForFirstAnswer;
+    private Read likely = Read.NOTHING;
+
+    /** @param request absent for a step that is not the one which answers the caller */
+    CommitLoop(Engine engine, Caller caller, @Nullable Request<T> request, Rule<T> rule) {
+        this.engine = engine;
+        this.connection = engine.connection;
+        this.caller = caller;
+        this.request = request;
+        this.rule = rule;
+        this.id = request != null && caller.requestId() != null ? new RequestId(caller.requestId(), true) : null;
+    }
+
+    /** How a run treats the rule's writes. */
+    enum Mode {
+        READ,
+        WRITE
+    }
+
+    /**
+     * Runs the rule to a confirmed outcome. An interrupt is kept for later, so that it cannot strand a grant.
+     *
+     * @param worthWaiting picks the refusals that are not the answer yet; absent on the last try
+     */
+    Decided<T> run(Mode mode, @Nullable Predicate<Refusal> worthWaiting) {
+        boolean interrupted = Thread.interrupted();
+        likely = Read.of(StoreFormat.ROW.key());
+        try {
+            Backoff backoff = new Backoff(engine.patience, connection.platform);
+            boolean mayGuess = mode == Mode.WRITE && id == null;
+            int failures = 0;
+            do {
+                try {
+                    Optional<Decided<T>> decided = attempt(mode, mayGuess, worthWaiting);
+                    if (decided.isPresent()) {
+                        return decided.get();
+                    }
+                } catch (NotAppliedException e) {
+                    interrupted |= Thread.interrupted();
+                    boolean passing = e.code() == ErrorCode.UNAVAILABLE || e.code() == ErrorCode.INTERRUPTED;
+                    if (!passing || ++failures == TRIES_WHILE_UNAVAILABLE || backoff.isSpent()) {
+                        throw e;
+                    }
+                }
+                mayGuess = false;
+            } while (backoff.pause());
+            throw NotAppliedException.unavailable(
+                    "Other requests kept changing the same records for " + Durations.format(engine.patience) + ".",
+                    "Try again.",
+                    null);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private Optional<Decided<T>> attempt(Mode mode, boolean mayGuess, @Nullable Predicate<Refusal> worthWaiting) {
+        View view = new View(connection, likely, mayGuess);
+        Tx tx = new Tx(view, caller, connection, worthWaiting == null);
+        Attempt<T> attempt;
+        try {
+            Optional<Outcome<T>> first = firstAnswer(tx);
+            attempt = new Attempt<>(view, tx, first.orElseGet(() -> rule.decide(tx)));
+            tx.get(StoreFormat.ROW).ifPresent(format -> StoreFormat.requireReadable(format.version()));
+            if (first.isPresent()) {
+                return Optional.of(attempt.confirmedByReading(true));
+            }
+        } catch (OutcomeUnknownException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            if (e instanceof CoordException fault && fault.code() == ErrorCode.UNAVAILABLE) {
+                throw e;
+            }
+            if (view.isConsistent()) {
+                throw e;
+            }
+            return Optional.empty();
+        } finally {
+            likely = view.everythingRead();
+        }
+        boolean isAnswer = worthWaiting == null
+                || attempt.outcome().refusal().filter(worthWaiting).isEmpty();
+        if (isAnswer && id != null && id.supplied()) {
+            RequestId supplied = id;
+            tx.evenIfRefused(() ->
+                    tx.putFor(supplied.row(), new RequestRecord(receipt(supplied, attempt)), RequestRecord.KEPT_FOR));
+        }
+        if (mode == Mode.READ || attempt.changesNothing()) {
+            return view.isConsistent() ? Optional.of(attempt.confirmedByReading(false)) : Optional.empty();
+        }
+        Optional<Decided<T>> decided = commit(attempt, tx, isAnswer);
+        if (decided.isPresent() && tx.discards()) {
+            engine.sweepDiscardsSoon();
+        }
+        return decided;
+    }
+
+    private Optional<Decided<T>> commit(Attempt<T> attempt, Tx tx, boolean isAnswer) {
+        long cursor = tx.cursor();
+        if (id == null) {
+            id = RequestId.generate(cursor, connection.platform);
+        }
+        Key fence = id.row().key();
+        long fenceVersion = id.supplied() || fenced ? tx.versionOf(fence).orElse(Commit.ABSENT) : Commit.ABSENT;
+        String name = HexFormat.of().toHexDigits(connection.platform.random());
+        Commit commit = attempt.commit(caller, name, isAnswer && !id.supplied() ? receipt(id, attempt) : null)
+                .expect(fence, fenceVersion)
+                .build();
+
+        CommitResult result = connection.commit(commit);
+        OptionalLong revision = OptionalLong.empty();
+        if (result instanceof CommitResult.Applied applied) {
+            revision = OptionalLong.of(applied.revision());
+        } else if (result instanceof CommitResult.Invalid invalid) {
+            throw NotAppliedException.invalid(invalid.reason(), "Send less at once.");
+        } else if (result instanceof CommitResult.Unknown) {
+            fenced = true;
+            revision =
+                    engine
+                            .settlement
+                            .settle(id, fenceVersion, cursor, name, event -> name.equals(event.attempt()))
+                            .stream()
+                            .mapToLong(StoredEvent::revision)
+                            .findAny();
+        }
+        if (revision.isEmpty()) {
+            return Optional.empty();
+        }
+        engine.watcher.changed(commit, revision.getAsLong());
+        return Optional.of(attempt.appliedAt(revision.getAsLong(), commit));
+    }
+
+    private @Nullable Receipt receipt(RequestId requestId, Attempt<T> attempt) {
+        return request == null ? null : Receipt.of(requestId.text(), request.fingerprint(caller), attempt.outcome());
+    }
+
+    /** Returns the answer that the caller's id already has: under that id, or in the log if coord once chose the id. */
+    private Optional<Outcome<T>> firstAnswer(Tx tx) {
+        if (id == null || request == null || !id.supplied()) {
+            return Optional.empty();
+        }
+        String text = id.text();
+        Optional<Receipt> receipt = tx.get(id.row()).map(RequestRecord::receipt);
+        if (receipt.isEmpty() && !lookedForFirstAnswer && id.cursor().isPresent()) {
+            long version = tx.versionOf(id.row().key()).orElse(Commit.ABSENT);
+            receipt = engine.settlement
+                    .settle(
+                            id,
+                            version,
+                            id.cursor().getAsLong(),
+                            text,
+                            event -> event.receipt() != null
+                                    && event.receipt().request().equals(text))
+                    .map(event -> EventRecord.decode(event).receipt());
+            lookedForFirstAnswer = receipt.isEmpty();
+        }
+        Request<T> repeat = request;
+        return receipt.map(found -> found.answerTo(repeat, caller));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.coord.core.engine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.coord.NotAppliedException;
+import dev.coord.spi.Platform;
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.CommitResult;
+import dev.coord.spi.store.Key;
+import dev.coord.spi.store.Read;
+import dev.coord.spi.store.Snapshot;
+import dev.coord.spi.store.Store;
+import dev.coord.spi.store.StoreTraits;
+import dev.coord.spi.store.StoredRecord;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The store as the engine calls it: every reply updates the clock and the last-seen records, and commits are batched. */
+final class Connection {
+    private static final int REMEMBERED_CHARS = 8 << 20;
+
+    final Store store;
+    final StoreTraits traits;
+    final Platform platform;
+    final StoreClock clock;
+    private final Batcher batcher;
+    private final @Nullable Cache<Key, Optional<StoredRecord>> lastSeen;
+    private volatile boolean closed;
+
+    Connection(Store store, Platform platform) {
+        this.store = store;
+        this.traits = store.traits();
+        this.platform = platform;
+        this.clock = new StoreClock(platform);
+        this.batcher = new Batcher(store, platform);
+        this.lastSeen = traits.cheapReads()
+                ? null
+                : Caffeine.newBuilder()
+                        .executor(Runnable::run)
+                        .maximumWeight(REMEMBERED_CHARS)
+                        .<Key, Optional<StoredRecord>>weigher((key, record) -> 100
+                                + key.text().length()
+                                + record.map(r -> r.value().length()).orElse(0))
+                        .build();
+    }
+
+    Snapshot read(Read read) {
+        requireOpen();
+        long asked = platform.nanoTime();
+        Snapshot snapshot = store.read(read);
+        clock.observe(snapshot.now(), snapshot.lastSeq(), asked);
+        if (lastSeen != null) {
+            read.keys().forEach(key -> lastSeen.put(key, snapshot.get(key)));
+        }
+        return snapshot;
+    }
+
+    CommitResult commit(Commit commit) {
+        requireOpen();
+        long asked = platform.nanoTime();
+        CommitResult result = batcher.commit(commit);
+        if (result instanceof CommitResult.Applied applied) {
+            clock.observe(applied.at(), applied.lastSeq(), asked);
+            if (lastSeen != null) {
+                // Core never reads createdRevision, so a guess serves.
+                commit.puts()
+                        .forEach((key, value) -> lastSeen.put(
+                                key,
+                                Optional.of(new StoredRecord(key, value, applied.revision(), applied.revision()))));
+                commit.deletes().forEach(key -> lastSeen.put(key, Optional.empty()));
+            }
+        }
+        return result;
+    }
+
+    /** Returns those of the keys that were seen before, as they were then. Only a commit can confirm them. */
+    Map<Key, Optional<StoredRecord>> lastSeen(Collection<Key> keys) {
+        return lastSeen == null ? Map.of() : lastSeen.getAllPresent(keys);
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw closedError();
+        }
+    }
+
+    boolean isOpen() {
+        return !closed;
+    }
+
+    static NotAppliedException closedError() {
+        return NotAppliedException.unavailable("The coordinator is closed.", "Open another.", null);
+    }
+
+    void close() {
+        closed = true;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.coord.core.engine;
+
+import dev.coord.event.Event;
+import dev.coord.spi.store.StoredEvent;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event as it is stored. The first event of a commit is also the proof that the commit was applied.
+ *
+ * @param pending fields of the data that hold the commit's own revision, which is not known when it is written
+ * @param attempt on a commit's first event, the name of the attempt that wrote it
+ * @param receipt there too, the answer to a request whose id coord chose
+ */
+record EventRecord(
+        int format,
+        String kind,
+        String source,
+        String agent,
+        Map<String, Object> data,
+        @Nullable List<String> pending,
+        @Nullable String attempt,
+        @Nullable Receipt receipt) {
+    static EventRecord of(Emit emit, Caller caller, @Nullable String attempt, @Nullable Receipt receipt) {
+        Map<String, Object> data = new LinkedHashMap<>(emit.data);
+        if (!caller.repository().equals(Caller.HOME)) {
+            data.putIfAbsent("repo", caller.repository());
+        }
+        List<String> pending = data.keySet().stream()
+                .filter(field -> Tx.PENDING.equals(data.get(field)))
+                .toList();
+        pending.forEach(data::remove);
+        return new EventRecord(
+                StoreFormat.CURRENT,
+                emit.kind,
+                emit.source,
+                caller.agent(),
+                data,
+                pending.isEmpty() ? null : pending,
+                attempt,
+                receipt);
+    }
+
+    static EventRecord decode(StoredEvent stored) {
+        return Json.read(
+                Json.parseStored(stored.payload(), "event " + stored.seq()), EventRecord.class, stored.revision());
+    }
+
+    Event toEvent(StoredEvent stored) {
+        Map<String, Object> resolved = new LinkedHashMap<>(data);
+        if (pending != null) {
+            pending.forEach(field -> resolved.put(field, stored.revision()));
+        }
+        return new Event(stored.seq(), stored.at(), kind, source, agent, resolved);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.coord.core.engine;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.coord.NotAppliedException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The JSON form of coord's records, the same in the store and at every door. A record's JSON is its components. */
+public final class Json {
+    private static final TypeReference<LinkedHashMap<String, Object>> PLAIN = new TypeReference<>() {};
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .addModule(new ValueFormats())
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.USE_LONG_FOR_INTS)
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .build();
+
+    private Json() {}
+
+    /** Returns the shared mapper. Do not configure it. */
+    public static ObjectMapper mapper() {
+        return MAPPER;
+    }
+
+    /** Returns a value as one line of JSON. */
+    public static String write(Object value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e.getOriginalMessage(), e);
+        }
+    }
+
+    /** Returns a record or a map as a map of plain JSON values. */
+    public static Map<String, Object> plain(Object value) {
+        return MAPPER.convertValue(value, PLAIN);
+    }
+
+    /** Returns a time as ISO-8601 in UTC, with milliseconds. */
+    public static String time(Instant time) {
+        return ValueFormats.TIME.format(time);
+    }
+
+    /** Reads what the commit at {@code revision} wrote; a pending token becomes that revision. */
+    static <T> T read(JsonNode json, Class<T> type, long revision) {
+        try {
+            return MAPPER.readerFor(type)
+                    .withAttribute(ValueFormats.REVISION, revision)
+                    .readValue(json);
+        } catch (IOException e) {
+            throw unreadable(type.getSimpleName(), e);
+        }
+    }
+
+    /** Parses stored text, and refuses a newer format. */
+    static JsonNode parseStored(String text, Object where) {
+        try {
+            JsonNode json = MAPPER.readTree(text);
+            StoreFormat.requireReadable(json.path("format").asInt());
+            return json;
+        } catch (JsonProcessingException e) {
+            throw unreadable(where, e);
+        }
+    }
+
+    private static NotAppliedException unreadable(Object what, IOException cause) {
+        return NotAppliedException.damaged(
+                "The store holds an unreadable value: " + what + ".", "Check it with: coord store verify", cause);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.coord.core.engine;
+
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The commit loop, as one caller uses it. Only the waiting methods notice an interrupt; the others keep it for later. */
+public record Session(Engine engine, Caller caller) {
+    /** Returns this session with the caller's own id, or with none. A handle that outlives its request drops the id. */
+    public Session withRequestId(@Nullable String requestId) {
+        return new Session(engine, new Caller(caller.agent(), caller.repository(), requestId));
+    }
+
+    /** Returns this session under another agent's name. */
+    public Session as(String agent) {
+        return new Session(engine, new Caller(agent, caller.repository(), caller.requestId()));
+    }
+
+    /** Returns this session in another repository. */
+    public Session in(String repository) {
+        return new Session(engine, new Caller(caller.agent(), repository, caller.requestId()));
+    }
+
+    /** Answers a question from consistent state. Whatever the query writes is dropped. */
+    public <T> T read(Function<Tx, T> query) {
+        return reading(query).run(CommitLoop.Mode.READ, null).outcome().orElseThrow();
+    }
+
+    /** Carries out the step that answers the caller. It takes effect once for each request id. */
+    public <T> Outcome<T> request(Request<T> request, Rule<T> rule) {
+        return new CommitLoop<>(engine, caller, request, rule)
+                .run(CommitLoop.Mode.WRITE, null)
+                .outcome();
+    }
+
+    /** Carries out any other step. It takes effect once through its own retries, and ignores the caller's id. */
+    public <T> Outcome<T> update(Rule<T> rule) {
+        return new CommitLoop<>(engine, caller, null, rule)
+                .run(CommitLoop.Mode.WRITE, null)
+                .outcome();
+    }
+
+    /**
+     * Does what {@link #request} does, but while the refusal is {@code worthWaiting} out, runs the rule again whenever a
+     * record or guard that it got has changed, or a time that it asked about has come. At the timeout comes a
+     * {@linkplain Tx#isLastTry() last try}.
+     */
+    public <T> Outcome<T> await(Request<T> request, Duration timeout, Predicate<Refusal> worthWaiting, Rule<T> rule) {
+        Deadline deadline = Deadline.after(timeout, engine.platform());
+        CommitLoop<T> loop = new CommitLoop<>(engine, caller, request, rule);
+        while (!deadline.hasPassed()) {
+            Decided<T> decided = loop.run(CommitLoop.Mode.WRITE, worthWaiting);
+            if (decided.repeated()
+                    || decided.outcome().refusal().filter(worthWaiting).isEmpty()) {
+                return decided.outcome();
+            }
+            engine.watcher.await(decided.watch(), deadline.remaining());
+        }
+        return loop.run(CommitLoop.Mode.WRITE, null).outcome();
+    }
+
+    /** Repeats a query, as {@link #await} does a rule, until its answer is {@code enough}. Returns the last answer. */
+    public <T> T awaitRead(Duration timeout, Function<Tx, T> query, Predicate<T> enough) {
+        Deadline deadline = Deadline.after(timeout, engine.platform());
+        CommitLoop<T> loop = reading(query);
+        while (true) {
+            Decided<T> decided = loop.run(CommitLoop.Mode.READ, null);
+            T answer = decided.outcome().orElseThrow();
+            if (enough.test(answer) || deadline.hasPassed()) {
+                return answer;
+            }
+            engine.watcher.await(decided.watch(), deadline.remaining());
+        }
+    }
+
+    private <T> CommitLoop<T> reading(Function<Tx, T> query) {
+        return new CommitLoop<>(engine, caller, null, tx -> Outcome.ok(query.apply(tx)));
+    }
+}

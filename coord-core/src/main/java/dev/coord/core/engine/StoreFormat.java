@@ -1,0 +1,34 @@
+package dev.coord.core.engine;
+
+import dev.coord.NotAppliedException;
+
+/**
+ * The record that every commit expects: which format the store is in, and whether it still takes changes.
+ *
+ * @param sealed whether its content has moved to another store
+ */
+public record StoreFormat(int version, boolean sealed) {
+    /** The format that this release writes, and the newest that it reads. */
+    public static final int CURRENT = 1;
+
+    /** Where the record is. */
+    public static final Row<StoreFormat> ROW = new Table<>("format", StoreFormat.class).at();
+
+    static void requireReadable(int version) {
+        if (version > CURRENT) {
+            throw NotAppliedException.damaged(
+                    "The store is in format " + version + ", and this release reads formats up to " + CURRENT + ".",
+                    "Upgrade coord. The store was not changed.",
+                    null);
+        }
+    }
+
+    void requireWritable() {
+        if (sealed) {
+            throw NotAppliedException.unavailable(
+                    "The store is sealed: its content was exported to another store.",
+                    "Point --store at the new one.",
+                    null);
+        }
+    }
+}

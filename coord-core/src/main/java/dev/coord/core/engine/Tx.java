@@ -1,0 +1,261 @@
+package dev.coord.core.engine;
+
+import dev.coord.Outcome;
+import dev.coord.Token;
+import dev.coord.spi.store.Key;
+import dev.coord.spi.store.Range;
+import dev.coord.spi.store.StoredRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store as a {@link Rule} sees it. Whatever the rule gets, and whatever it concludes about time, becomes a
+ * condition of its commit. Reads see the rule's own writes.
+ *
+ * <p>A commit's first event is how a lost reply is traced. A rule that writes without an event may therefore be decided
+ * again after it was applied, and must be harmless to repeat.
+ */
+public final class Tx {
+    static final Token PENDING = new Token(-1);
+
+    private final View view;
+    private final Caller caller;
+    private final Connection connection;
+    private final boolean lastTry;
+    private final Changes all = new Changes();
+    private final Changes kept = new Changes();
+    private boolean keeping;
+    private boolean usedToken;
+    private boolean discards;
+    private Instant notBefore = Instant.EPOCH;
+    private Instant validUntil = Instant.MAX;
+    private Instant wakeAt = Instant.MAX;
+
+    Tx(View view, Caller caller, Connection connection, boolean lastTry) {
+        this.view = view;
+        this.caller = caller;
+        this.connection = connection;
+        this.lastTry = lastTry;
+    }
+
+    /** Returns the name of the agent that asks. */
+    public String agent() {
+        return caller.agent();
+    }
+
+    /** Returns the name of the repository, which is the first part of every key that belongs to one. */
+    public String repository() {
+        return caller.repository();
+    }
+
+    /** Returns the store's time. To compare it with an expiry, use {@link #hasPassed}. */
+    public Instant now() {
+        return view.now();
+    }
+
+    /** Returns the store's time after {@code duration}, in whole milliseconds. */
+    public Instant after(Duration duration) {
+        return now().plusMillis(duration.toMillis());
+    }
+
+    /**
+     * Returns whether {@code time} has come on every client's clock, and lets the commit apply only while that answer
+     * holds. A waiting rule is run again when it comes.
+     */
+    public boolean hasPassed(Instant time) {
+        Instant certain = time.plus(connection.traits.clockSkew());
+        if (now().isBefore(certain)) {
+            validUntil = certain.isBefore(validUntil) ? certain : validUntil;
+            wakeAt(certain);
+            return false;
+        }
+        notBefore = certain.isAfter(notBefore) ? certain : notBefore;
+        return true;
+    }
+
+    /** Has a waiting rule run again at {@code time}, even if nothing has changed. */
+    public void wakeAt(Instant time) {
+        wakeAt = time.isBefore(wakeAt) ? time : wakeAt;
+    }
+
+    /** Returns whether a refusal is final; if not, the caller will wait and run the rule again. */
+    public boolean isLastTry() {
+        return lastTry;
+    }
+
+    /**
+     * Returns the token of a grant that this commit makes: its revision. That is not known yet, so this is a stand-in,
+     * which turns into the real one in stored records, in the top-level fields of events, and in the rule's result. It
+     * must not go into a key or into text.
+     */
+    public Token token() {
+        usedToken = true;
+        return PENDING;
+    }
+
+    /** Returns twelve random hexadecimal digits. */
+    public String randomId() {
+        return HexFormat.of().toHexDigits(connection.platform.random(), 12);
+    }
+
+    /** Returns a cursor that is before this commit's events. */
+    public long cursor() {
+        now();
+        return connection.clock.lastSeq();
+    }
+
+    /** Returns a record, and lets the commit apply only if it is unchanged, or still absent. */
+    public <T> Optional<T> get(Row<T> row) {
+        Changes.Write written = all.writes.get(row.key());
+        return written != null
+                ? Optional.ofNullable(written.value()).map(row.type()::cast)
+                : view.get(row.key()).map(row::decode);
+    }
+
+    /** Returns a record without making it a condition of the commit. It may be stale. */
+    public <T> Optional<T> peek(Row<T> row) {
+        return all.writes.containsKey(row.key())
+                ? get(row)
+                : view.peek(row.key()).map(row::decode);
+    }
+
+    /** Fetches records and the first pages of selections in one call to the store, to spare the later ones. */
+    public void prefetch(Collection<? extends Row<?>> rows, Collection<? extends Selection<?>> selections) {
+        view.load(
+                rows.stream().map(Row::key).toList(),
+                selections.stream().map(s -> Range.of(s.prefix(), View.PAGE)).toList());
+    }
+
+    /**
+     * Returns the records in key order. They are no condition of the commit unless they are then written or fetched with
+     * {@link #get}; a decision over the whole set needs a {@link Guard}.
+     */
+    public <T> List<T> scan(Selection<T> selection) {
+        return stream(selection, View.PAGE).toList();
+    }
+
+    /** Does what {@link #scan} does, fetching {@code pageSize} records at a time as the stream is consumed. */
+    public <T> Stream<T> stream(Selection<T> selection, int pageSize) {
+        return Stream.iterate(Range.of(selection.prefix(), pageSize), Objects::nonNull, this::next)
+                .flatMap(range -> withOwnWrites(range).stream())
+                .flatMap(key -> peek(new Row<>(key, selection.type())).stream());
+    }
+
+    /** Stores a record. If the rule has seen the key, the commit applies only if it is unchanged. */
+    public <T> void put(Row<T> row, T value) {
+        expectIfSeen(row);
+        write(row, value);
+    }
+
+    /** Removes a record. If the rule has seen the key, the commit applies only if it is unchanged. */
+    public void delete(Row<?> row) {
+        expectIfSeen(row);
+        write(row, null);
+    }
+
+    /** Stores a record that is removed some time after {@code keptFor}, unless it has been written again. */
+    public <T> void putFor(Row<T> row, T value, Duration keptFor) {
+        put(row, value);
+        Discard discard = new Discard(randomId(), after(keptFor), row.key().text(), PENDING);
+        write(discard.row(), discard);
+        discards = true;
+    }
+
+    /** Lets the commit apply only if the guard is not bumped meanwhile, and returns whether it ever was. */
+    public boolean guard(Guard guard) {
+        return view.get(guard.row().key()).isPresent();
+    }
+
+    /** Fails the decisions in flight that rest on the guard, and wakes those that wait on it. Bumps do not conflict. */
+    public void bump(Guard guard) {
+        write(guard.row(), true);
+    }
+
+    /** Appends an event. */
+    public void emit(Emit event) {
+        all.events.add(event);
+        if (keeping) {
+            kept.events.add(event);
+        }
+    }
+
+    /** Makes writes and events that are committed whatever the rule's outcome, such as the record of an expiry. */
+    public void evenIfRefused(Runnable changes) {
+        boolean before = keeping;
+        keeping = true;
+        changes.run();
+        keeping = before;
+    }
+
+    Changes changes(Outcome<?> outcome) {
+        return outcome.isOk() ? all : kept;
+    }
+
+    OptionalLong versionOf(Key key) {
+        return view.get(key).stream().mapToLong(StoredRecord::version).findAny();
+    }
+
+    boolean usedToken() {
+        return usedToken;
+    }
+
+    boolean discards() {
+        return discards;
+    }
+
+    Instant notBefore() {
+        return notBefore;
+    }
+
+    Instant validUntil() {
+        return validUntil;
+    }
+
+    Instant wakeTime() {
+        return wakeAt;
+    }
+
+    private void expectIfSeen(Row<?> row) {
+        if (view.hasSeen(row.key())) {
+            view.get(row.key());
+        }
+    }
+
+    private void write(Row<?> row, @Nullable Object value) {
+        all.write(row, value);
+        if (keeping) {
+            kept.write(row, value);
+        }
+    }
+
+    private @Nullable Range next(Range range) {
+        List<StoredRecord> page = view.page(range);
+        return page.size() < range.limit()
+                ? null
+                : range.following(page.get(page.size() - 1).key());
+    }
+
+    private Set<Key> withOwnWrites(Range range) {
+        List<StoredRecord> page = view.page(range);
+        TreeSet<Key> keys = page.stream().map(StoredRecord::key).collect(Collectors.toCollection(TreeSet::new));
+        Predicate<Key> onThisPage = key -> page.size() < range.limit()
+                || key.compareTo(page.get(page.size() - 1).key()) <= 0;
+        all.writes.tailMap(new Key(range.prefix())).keySet().stream()
+                .takeWhile(key -> key.text().startsWith(range.prefix()))
+                .filter(onThisPage.and(range::contains))
+                .forEach(keys::add);
+        return keys;
+    }
+}
