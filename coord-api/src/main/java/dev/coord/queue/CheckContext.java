@@ -1,0 +1,20 @@
+package dev.coord.queue;
+
+import dev.coord.CommitId;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a {@link Check} is given. It is valid until the check returns. */
+public interface CheckContext {
+    /** Returns the slot: a worktree with the candidate as {@code HEAD}, and the ignored files of earlier runs. */
+    Path directory();
+
+    /** Returns the candidate. */
+    CommitId commit();
+
+    /** Adds a line to the run's log. */
+    void log(String line);
+
+    /** Runs a command in the slot with its output in the log, and ends all that it started. No shell reads the words. */
+    Verdict exec(List<String> words);
+}

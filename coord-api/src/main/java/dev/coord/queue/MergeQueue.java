@@ -1,0 +1,80 @@
+package dev.coord.queue;
+
+import dev.coord.CommitId;
+import dev.coord.Outcome;
+import java.util.Optional;
+
+/**
+ * The queue in front of one target branch, as one agent uses it. The target only moves forward, and only to a commit
+ * that passed its checks and whose entries have consent. It is cheap, and safe for many threads.
+ *
+ * <p>Entry ids are unique in the repository, so a method that takes one finds it whatever its target. An unknown id is
+ * a {@link NotAppliedException} with {@code not-found}.
+ */
+public interface MergeQueue {
+    /** Returns the target's short name. */
+    String target();
+
+    /** Returns the queue of a further target, such as an integration branch. It has its own merger and settings. */
+    MergeQueue onto(String target);
+
+    /** Submits a branch at priority 0. */
+    default Outcome<Submission> submit(String branch) {
+        return submit(branch, 0);
+    }
+
+    /**
+     * Submits the commit at the tip of a branch that nobody leases and that no task was granted. It replaces the
+     * branch's open entry, whose approvals are void. Refused if the branch has nothing to add, contains a commit that
+     * was squashed, or touches paths that another agent claims exclusively.
+     */
+    Outcome<Submission> submit(String branch, int priority);
+
+    /** Returns the handle of an entry, without reading it. */
+    Submission submission(EntryId entry);
+
+    /** Reads the queue. */
+    QueueStatus status();
+
+    /** Returns the last 32 KiB of the output of the check that rejected an entry. It works on any machine. */
+    Optional<String> log(EntryId entry);
+
+    /** Takes an entry out of the queue. Refused with {@code too-late} once it is landing, landed or rejected. */
+    Outcome<QueueEntry> withdraw(EntryId entry);
+
+    /** Approves an entry's commit. Refused for its own submitter, and for anybody but the named reviewers, if any. */
+    Outcome<QueueEntry> approve(EntryId entry);
+
+    /** Holds an entry back until this agent approves it or revokes the objection. */
+    Outcome<QueueEntry> object(EntryId entry, String reason);
+
+    /** Takes back this agent's approval or objection. Refused with {@code too-late} once the entry is landing. */
+    Outcome<QueueEntry> revoke(EntryId entry);
+
+    /**
+     * Records an outside system's verdict on a {@linkplain QueueEntry#candidate() candidate}, in place of an earlier
+     * one. Only a pass or a failure is an answer. Refused with {@code too-late} if the commit is landing, or is no
+     * candidate.
+     *
+     * @param check one of the {@linkplain QueueSettings#requiredChecks() required checks}
+     */
+    Outcome<Verdict> report(CommitId candidate, String check, Verdict verdict);
+
+    /** Stops checks and landings until {@link #resume}. A landing that has begun is finished. */
+    void pause(String reason);
+
+    /** Ends a pause, whoever made it, and has a red target checked again. */
+    void resume();
+
+    /** Starts a merger with these checks, or with the configured ones if none are given. */
+    default Merger startMerger(Check... checks) {
+        return startMerger(checks.length == 0 ? MergerOptions.DEFAULT : MergerOptions.DEFAULT.withChecks(checks));
+    }
+
+    /**
+     * Starts a merger on threads of its own.
+     *
+     * @throws NotAppliedException if the target does not exist, or neither it nor the options name any checks
+     */
+    Merger startMerger(MergerOptions options);
+}

@@ -1,0 +1,28 @@
+package dev.coord.queue;
+
+import dev.coord.Outcome;
+import java.time.Duration;
+
+/**
+ * A running merger. It lands entries while it holds the target's merger lease, and stands by while another does. It is
+ * safe for many threads.
+ */
+public interface Merger extends AutoCloseable {
+    /** Returns whether it holds the lease, as far as it knows. */
+    boolean isActive();
+
+    /** Returns what it has done so far. */
+    MergerReport report();
+
+    /**
+     * Waits until no entry can advance: the queue is empty or paused, or each entry waits for something that no merger
+     * can give it. Refused with {@code unknown} if the wait runs out. The merger goes on running.
+     *
+     * @throws CoordException if the merger has stopped on a fault that no retry can mend
+     */
+    Outcome<MergerReport> awaitIdle(Duration timeout);
+
+    /** Cancels its checks, finishes a landing that it has begun, and frees the lease. Closing twice is harmless. */
+    @Override
+    void close();
+}

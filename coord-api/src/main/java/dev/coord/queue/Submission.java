@@ -1,0 +1,19 @@
+package dev.coord.queue;
+
+import java.time.Duration;
+
+/** A submitted entry. The handle holds nothing, so it need not be kept: the entry lands without it. */
+public interface Submission {
+    /** Returns the entry's name. */
+    EntryId id();
+
+    /** Reads the entry as it is now. */
+    QueueEntry entry();
+
+    /**
+     * Waits until the entry has landed, been rejected or been withdrawn.
+     *
+     * @throws NotAppliedException if the thread is interrupted; the entry stays in the queue
+     */
+    Fate await(Duration timeout);
+}

@@ -1,0 +1,47 @@
+package dev.coord.spi.repository;
+
+import dev.coord.CommitId;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * A repository as the merge queue needs it. An implementation is safe for many threads. A fault that a later try may
+ * mend is a {@link NotAppliedException} with {@code unavailable}.
+ */
+public interface QueueRepository {
+    /**
+     * Returns a target, without reading it.
+     *
+     * @throws NotAppliedException if no branch can have this name
+     */
+    TargetBranch target(String branch);
+
+    /** Returns the commit at the tip of a local branch. */
+    Optional<CommitId> branchTip(String branch);
+
+    /** Describes what a commit adds to a target that is at {@code tip}. */
+    Lineage lineage(CommitId commit, CommitId tip);
+
+    /**
+     * Finds the commits, among those that {@code branch} would bring to the target, that were made on other branches.
+     *
+     * @return the newest such commit of each of those branches, by its name
+     */
+    SortedMap<String, CommitId> madeElsewhere(String branch, Lineage lineage);
+
+    /** Returns whether {@code commit} is {@code tip} or one of its ancestors; false if it is not known here. */
+    boolean contains(CommitId tip, CommitId commit);
+
+    /** Returns the paths that differ between two commits. A renamed file counts under both names. */
+    List<String> changedPaths(CommitId from, CommitId to);
+
+    /** Returns the text of a file in a commit. */
+    Optional<String> read(CommitId commit, String path);
+
+    /**
+     * Makes the commit that adds a change to {@code onto}, and moves no branch. The same arguments give the same commit,
+     * so that an outside report on a candidate outlives the merger that made it.
+     */
+    Stacked stack(CommitId onto, Change change);
+}

@@ -1,0 +1,30 @@
+package dev.coord.spi.repository;
+
+import dev.coord.CommitId;
+import java.util.List;
+
+/** The result of adding a change to a commit. */
+public sealed interface Stacked {
+    /** The change merged, as {@code commit}, which differs from its first parent at {@code paths}. */
+    record Merged(CommitId commit, List<String> paths) implements Stacked {
+        public Merged {
+            paths = List.copyOf(paths);
+        }
+    }
+
+    /** The change does not merge. */
+    record Conflict(List<String> files) implements Stacked {
+        public Conflict {
+            files = List.copyOf(files);
+        }
+    }
+
+    /** The merge changes no file. */
+    record NothingToAdd() implements Stacked {}
+
+    /** The change shares a commit with {@code source}, which was squashed. */
+    record AlreadySquashed(CommitId source) implements Stacked {}
+
+    /** The change's commit is missing, or shares no history with the target. */
+    record Unusable(String why) implements Stacked {}
+}
