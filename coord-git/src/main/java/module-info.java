@@ -6,4 +6,5 @@ module dev.coord.git {
 
     exports dev.coord.git;
     exports dev.coord.git.process;
+    exports dev.coord.git.worktree;
 }

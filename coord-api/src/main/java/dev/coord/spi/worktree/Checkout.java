@@ -1,7 +1,40 @@
 package dev.coord.spi.worktree;
 
 import dev.coord.CommitId;
-import java.nio.file.Path;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Removed;
+import dev.coord.work.Synced;
+import dev.coord.work.Worktree;
+import java.util.Optional;
 
-/** A directory with a branch checked out in it. */
-public record Checkout(Path path, String branch, CommitId head) {}
+/** A worktree with a manifest. No method here asks whether its grant is live; core does. */
+public interface Checkout {
+    /** Returns its path and manifest. */
+    Worktree worktree();
+
+    /** Reads its state without taking a lock that its agent could meet. Empty if its directory is gone or not its own. */
+    Optional<LocalChanges> changes();
+
+    /** Returns the tip of its branch. Refused if {@code HEAD} is elsewhere, or anything is not committed. */
+    Outcome<CommitId> committedHead();
+
+    /** Commits all that has changed, if anything has, concludes a merge, and returns the branch's tip. */
+    Outcome<CommitId> commit(String message);
+
+    /** Merges a commit into its branch. A conflict is refused, and left in the files to be resolved. */
+    Outcome<Synced> merge(CommitId target);
+
+    /** Returns whether it is exactly as it was when its work passed to the next holder. */
+    boolean isUnchangedSinceHandOver();
+
+    /** Returns why it must not be removed even with a snapshot, if there is a reason. */
+    Optional<Refusal> obstacleToRemoval();
+
+    /** Returns whether a removal was begun and cut short. */
+    boolean isHalfRemoved();
+
+    /** Takes a snapshot, and removes it unless there is an obstacle. Finishes a removal that was cut short. */
+    Outcome<Removed> remove();
+}

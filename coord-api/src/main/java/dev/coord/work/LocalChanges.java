@@ -1,0 +1,60 @@
+package dev.coord.work;
+
+import dev.coord.CommitId;
+import dev.coord.Limits;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Git sees in a worktree. Paths are relative to its root.
+ *
+ * @param head null on a branch that has no commit
+ * @param branch the branch that is checked out; null if {@code HEAD} is detached
+ * @param operation {@code merge}, {@code rebase}, {@code cherry-pick}, {@code revert} or {@code bisect}, if one is
+ *     under way
+ * @param modified tracked paths with changes, staged or not
+ */
+public record LocalChanges(
+        @Nullable CommitId head,
+        @Nullable String branch,
+        @Nullable String operation,
+        List<String> modified,
+        List<String> untracked,
+        List<String> conflicted) {
+    public LocalChanges {
+        modified = List.copyOf(modified);
+        untracked = List.copyOf(untracked);
+        conflicted = List.copyOf(conflicted);
+    }
+
+    /** Returns whether everything is committed, and no operation is under way. */
+    public boolean clean() {
+        return operation == null && modified.isEmpty() && untracked.isEmpty() && conflicted.isEmpty();
+    }
+
+    /** Returns what is not committed, for a message: "uncommitted changes in a.txt; untracked files b.txt". */
+    public String describe() {
+        StringJoiner parts = new StringJoiner("; ").setEmptyValue("no changes");
+        if (operation != null) {
+            parts.add("a " + operation + " in progress");
+        }
+        if (!conflicted.isEmpty()) {
+            parts.add("conflicts in " + sample(conflicted));
+        }
+        if (!modified.isEmpty()) {
+            parts.add("uncommitted changes in " + sample(modified));
+        }
+        if (!untracked.isEmpty()) {
+            parts.add("untracked files " + sample(untracked));
+        }
+        return parts.toString();
+    }
+
+    /** Returns the first few of some paths, for a message. */
+    public static String sample(List<String> paths) {
+        String first = paths.stream().limit(5).map(Limits::quote).collect(Collectors.joining(", "));
+        return paths.size() > 5 ? first + " and " + (paths.size() - 5) + " more" : first;
+    }
+}

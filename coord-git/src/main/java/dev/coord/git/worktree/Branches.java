@@ -1,0 +1,138 @@
+package dev.coord.git.worktree;
+
+import dev.coord.CommitId;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
+import dev.coord.work.WorkSettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The target and the other branches, here and on the remote. */
+final class Branches {
+    private static final String HEADS = "refs/heads/";
+
+    private final GitRepository repository;
+    private final Git git;
+    private final @Nullable String remote;
+    private volatile @Nullable String target;
+
+    Branches(GitRepository repository, WorkSettings settings) {
+        this.repository = repository;
+        git = repository.git();
+        remote = settings.remote();
+        target = settings.target();
+    }
+
+    String target() {
+        String known = target;
+        if (known == null) {
+            Set<String> names = names();
+            known = !names.contains("main") && names.contains("master") ? "master" : "main";
+            target = known;
+        }
+        return known;
+    }
+
+    CommitId freshTarget() {
+        if (remote != null) {
+            return fetch(remote, target());
+        }
+        return tip(target())
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        "The target branch " + Limits.quote(target()) + " has no commit in " + repository.root() + ".",
+                        "Commit to it, or name another branch as target in coord.yaml."));
+    }
+
+    Set<String> names() {
+        List<String> prefixes = remote == null ? List.of(HEADS) : List.of(HEADS, tracking(remote, ""));
+        Set<String> names = new TreeSet<>();
+        Stream<String> arguments = Stream.concat(Stream.of("for-each-ref", "--format=%(refname)"), prefixes.stream());
+        git.run(arguments.toArray(String[]::new))
+                .output()
+                .lines()
+                .forEach(ref -> prefixes.stream()
+                        .filter(ref::startsWith)
+                        .forEach(prefix -> names.add(ref.substring(prefix.length()))));
+        return names;
+    }
+
+    /** Unlike {@code rev-parse}, {@code show-ref} reads a name such as {@code main~1} as a name. */
+    Optional<CommitId> tip(String branch) {
+        return git.test("show-ref", "--verify", "--quiet", HEADS + branch)
+                ? git.resolve(HEADS + branch)
+                : Optional.empty();
+    }
+
+    /** Returns the tip of a branch here or on the remote; the remote's if that is ahead. */
+    Optional<CommitId> tipAnywhere(String branch) {
+        Optional<CommitId> local = tip(branch);
+        if (remote == null
+                || git.run("ls-remote", "--heads", remote, HEADS + branch)
+                        .output()
+                        .isEmpty()) {
+            return local;
+        }
+        CommitId pushed = fetch(remote, branch);
+        return local.filter(tip -> !git.isAncestor(tip, pushed)).or(() -> Optional.of(pushed));
+    }
+
+    /** A branch may have been rebased since it was pushed, and the lease keeps that from erasing somebody else's push. */
+    void publish(String branch, CommitId commit) {
+        if (remote != null) {
+            String seen =
+                    git.resolve(tracking(remote, branch)).map(CommitId::value).orElse("");
+            String refspec = commit + ":" + HEADS + branch;
+            if (!git.attempt("push", "--quiet", "--no-follow-tags", remote, refspec)
+                    .exit()
+                    .succeeded()) {
+                git.run(
+                        "push",
+                        "--quiet",
+                        "--no-follow-tags",
+                        "--force-with-lease=" + HEADS + branch + ":" + seen,
+                        remote,
+                        refspec);
+            }
+            // A clone of a single branch does not track what it pushes.
+            git.run("update-ref", tracking(remote, branch), commit.value());
+        }
+    }
+
+    boolean isUnpushed(CommitId commit) {
+        return remote != null
+                && !git.run("rev-list", "--max-count=1", commit.value(), "--not", "--remotes=" + remote)
+                        .output()
+                        .isEmpty();
+    }
+
+    private CommitId fetch(String from, String branch) {
+        String refspec = "+" + HEADS + branch + ":" + tracking(from, branch);
+        String[] fetch = {
+            "fetch",
+            "--quiet",
+            "--no-tags",
+            "--no-write-fetch-head",
+            "--no-auto-maintenance",
+            "--no-recurse-submodules",
+            from,
+            refspec
+        };
+        return repository.withWorktreeLock(() -> {
+            // A push or a fetch outside coord's lock may be moving the same tracking ref.
+            if (!git.attempt(fetch).exit().succeeded()) {
+                git.run(fetch);
+            }
+            return git.resolve(tracking(from, branch)).orElseThrow();
+        });
+    }
+
+    private static String tracking(String remote, String branch) {
+        return "refs/remotes/" + remote + "/" + branch;
+    }
+}

@@ -1,0 +1,228 @@
+package dev.coord.git.worktree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.git.Git;
+import dev.coord.git.process.Finished;
+import dev.coord.spi.worktree.Checkout;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Removed;
+import dev.coord.work.Synced;
+import dev.coord.work.Worktree;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What an agent does in its worktree. */
+final class GitCheckout implements Checkout {
+    private static final String HANDED_OVER = "coord-handed-over";
+    private static final Pattern CONFLICT_MARKER = Pattern.compile("(?m)^(<{7,}|>{7,}) ");
+
+    private final Site site;
+    private final Worktree worktree;
+
+    GitCheckout(Site site, Worktree worktree) {
+        this.site = site;
+        this.worktree = worktree;
+    }
+
+    static Optional<GitCheckout> of(Site site) {
+        return ManifestFile.read(site).map(worktree -> new GitCheckout(site, worktree));
+    }
+
+    Site site() {
+        return site;
+    }
+
+    @Override
+    public Worktree worktree() {
+        return worktree;
+    }
+
+    @Override
+    public Optional<LocalChanges> changes() {
+        return site.isIntact() ? Optional.of(site.changes()) : Optional.empty();
+    }
+
+    @Override
+    public Outcome<CommitId> committedHead() {
+        return onBranch()
+                .flatMap(changes -> changes.clean()
+                        ? Outcome.ok(requireNonNull(changes.head()))
+                        : Outcome.refused(
+                                ErrorCode.WOULD_LOSE_WORK,
+                                site.path() + " has " + changes.describe() + ".",
+                                "Commit first, or run: coord submit --commit MESSAGE"));
+    }
+
+    @Override
+    public Outcome<CommitId> commit(String message) {
+        return onBranch().flatMap(changes -> {
+            Optional<Refusal> obstacle = obstacleToCommit(changes);
+            if (obstacle.isPresent()) {
+                return Outcome.refused(obstacle.get());
+            }
+            Git git = site.git();
+            if (!changes.clean()) {
+                git.run("add", "--all");
+            }
+            if (changes.clean()
+                    || (changes.operation() == null && git.test("diff-index", "--quiet", "--cached", "HEAD", "--"))) {
+                return Outcome.ok(requireNonNull(changes.head()));
+            }
+            Finished commit = git.launch("commit", "--quiet", "--cleanup=whitespace", "--file=-")
+                    .input(message.getBytes(UTF_8))
+                    .run();
+            if (commit.exitedWith(1)) {
+                return Outcome.refused(
+                        ErrorCode.NOT_ALLOWED,
+                        git.failure(commit, "commit").getMessage(),
+                        "Mend what the repository's commit hooks report, and commit again.");
+            }
+            if (!commit.exit().succeeded()) {
+                throw git.failure(commit, "commit");
+            }
+            return Outcome.ok(git.resolve("HEAD").orElseThrow());
+        });
+    }
+
+    private Optional<Refusal> obstacleToCommit(LocalChanges changes) {
+        if (changes.operation() != null && !changes.operation().equals("merge")) {
+            return Optional.of(unfinished(changes));
+        }
+        List<String> nested = Site.nestedRepositories(changes.untracked());
+        if (!nested.isEmpty()) {
+            return Optional.of(Refusal.of(
+                    ErrorCode.WOULD_LOSE_WORK,
+                    "A commit cannot hold the files of the nested repository " + LocalChanges.sample(nested) + ".",
+                    "Remove its .git, ignore it, or add it as a submodule."));
+        }
+        List<String> unresolved =
+                changes.conflicted().stream().filter(this::hasConflictMarkers).toList();
+        return unresolved.isEmpty()
+                ? Optional.empty()
+                : Optional.of(conflict("Conflict markers remain in ", unresolved));
+    }
+
+    private boolean hasConflictMarkers(String file) {
+        Path path = site.path().resolve(file);
+        return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+                && CONFLICT_MARKER.matcher(Disk.read(path).orElse("")).find();
+    }
+
+    @Override
+    public Outcome<Synced> merge(CommitId target) {
+        return onBranch().flatMap(before -> {
+            if (before.operation() != null) {
+                return Outcome.refused(unfinished(before));
+            }
+            Git git = site.git();
+            CommitId head = requireNonNull(before.head());
+            if (git.isAncestor(target, head)) {
+                return Outcome.ok(new Synced(target, head, false));
+            }
+            Finished merge = git.attempt(
+                    "merge",
+                    "--ff",
+                    "--commit",
+                    "--no-squash",
+                    "--no-edit",
+                    "--no-autostash",
+                    "--no-overwrite-ignore",
+                    "--message",
+                    "Merge the target at " + target.abbreviated(),
+                    target.value());
+            LocalChanges after = site.changes();
+            if (merge.exit().succeeded()) {
+                return Outcome.ok(new Synced(target, requireNonNull(after.head()), true));
+            }
+            if (!after.conflicted().isEmpty()) {
+                return Outcome.refused(conflict("Merging the target left conflicts in ", after.conflicted()));
+            }
+            if (after.operation() != null || before.clean()) {
+                throw git.failure(merge, "merge");
+            }
+            return Outcome.refused(
+                    ErrorCode.WOULD_LOSE_WORK,
+                    "The target cannot be merged while " + site.path() + " has " + before.describe() + ".",
+                    "Commit first, and then run: coord sync");
+        });
+    }
+
+    private static Refusal conflict(String what, List<String> files) {
+        return Refusal.of(
+                        ErrorCode.CONFLICT,
+                        what + LocalChanges.sample(files) + ".",
+                        "Edit them to resolve the conflicts, and then run: coord submit --commit MESSAGE")
+                .with("files", files);
+    }
+
+    private Refusal unfinished(LocalChanges changes) {
+        return Refusal.of(
+                ErrorCode.WOULD_LOSE_WORK,
+                site.path() + " has " + changes.describe() + ".",
+                "Finish or abort the " + changes.operation() + " first.");
+    }
+
+    private Outcome<LocalChanges> onBranch() {
+        LocalChanges changes = changes()
+                .orElseThrow(() -> NotAppliedException.notFound(
+                        site.path() + " is gone, or its .git file no longer points to its repository.",
+                        "If the directory is there, mend it with: git worktree repair"));
+        String branch = worktree.manifest().branch();
+        if (branch.equals(changes.branch()) && changes.head() != null) {
+            return Outcome.ok(changes);
+        }
+        String where = changes.branch() == null ? "detached" : "on " + changes.branch();
+        return Outcome.refused(
+                ErrorCode.WOULD_LOSE_WORK,
+                "HEAD in " + site.path() + " is " + where + ", not on the worktree's branch " + branch + ".",
+                changes.operation() != null
+                        ? "Finish or abort the " + changes.operation() + " first."
+                        : "Bring your commits to that branch, and run: git switch " + branch);
+    }
+
+    /** Empty if there is no commit to build a snapshot on. */
+    Optional<WorktreeSnapshot> snapshot() {
+        Git git = site.git();
+        return git.resolve("HEAD")
+                .or(() -> git.resolve("refs/heads/" + worktree.manifest().branch()))
+                .map(head -> WorktreeSnapshot.of(site, head));
+    }
+
+    void markHandedOver(WorktreeSnapshot snapshot) {
+        if (Disk.exists(site.gitDir())) {
+            Disk.write(site.gitDir().resolve(HANDED_OVER), snapshot.identity());
+        }
+    }
+
+    @Override
+    public boolean isUnchangedSinceHandOver() {
+        Optional<String> then = Disk.read(site.gitDir().resolve(HANDED_OVER));
+        return then.isPresent() && then.equals(snapshot().map(WorktreeSnapshot::identity));
+    }
+
+    @Override
+    public Optional<Refusal> obstacleToRemoval() {
+        return new Removal(this).obstacle();
+    }
+
+    @Override
+    public boolean isHalfRemoved() {
+        return new Removal(this).wasBegun();
+    }
+
+    @Override
+    public Outcome<Removed> remove() {
+        return new Removal(this).run();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.coord.git.worktree;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
+import dev.coord.spi.worktree.Checkout;
+import dev.coord.spi.worktree.Checkouts;
+import dev.coord.spi.worktree.Preparation;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Manifest;
+import dev.coord.work.WorkSettings;
+import dev.coord.work.Worktree;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The worktree port on a real repository. */
+public final class GitCheckouts implements Checkouts {
+    private final GitRepository repository;
+    private final WorkSettings settings;
+    private final Branches branches;
+
+    /** Touches nothing until it is used. */
+    public GitCheckouts(GitRepository repository, WorkSettings settings) {
+        this.repository = repository;
+        this.settings = settings;
+        branches = new Branches(repository, settings);
+    }
+
+    @Override
+    public String target() {
+        return branches.target();
+    }
+
+    @Override
+    public CommitId freshTarget() {
+        return branches.freshTarget();
+    }
+
+    @Override
+    public Set<String> branchNames() {
+        return branches.names();
+    }
+
+    @Override
+    public Optional<CommitId> tip(String branch) {
+        return branches.tip(branch);
+    }
+
+    @Override
+    public List<String> changedPaths(CommitId target, CommitId commit) {
+        Git git = repository.git();
+        String base = git.ask("merge-base", target.value(), commit.value())
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        "The commit " + commit.abbreviated() + " shares no history with the target.",
+                        "Start from the target."));
+        return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, commit.value())
+                .fields();
+    }
+
+    @Override
+    public void publish(String branch, CommitId commit) {
+        branches.publish(branch, commit);
+    }
+
+    @Override
+    public boolean isUnpushed(CommitId commit) {
+        return branches.isUnpushed(commit);
+    }
+
+    @Override
+    public List<Checkout> list() {
+        return Site.all(repository).stream()
+                .<Checkout>flatMap(site -> GitCheckout.of(site).stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<Checkout> around(Path path) {
+        return Site.around(repository, path).flatMap(GitCheckout::of);
+    }
+
+    @Override
+    public LocalChanges changesAround(Path directory) {
+        return Site.require(repository, directory).changes();
+    }
+
+    @Override
+    public Outcome<Checkout> adopt(Path path, Manifest manifest) {
+        Site site = Site.require(repository, path);
+        if (site.isMain() || !site.path().equals(Disk.real(path))) {
+            return Outcome.refused(
+                    ErrorCode.NOT_ALLOWED,
+                    path + " is not the root of a linked worktree.",
+                    "To work in the main checkout, run: coord start --here");
+        }
+        Optional<GitCheckout> known = GitCheckout.of(site);
+        if (known.isPresent()) {
+            Manifest present = known.get().worktree().manifest();
+            return present.token().equals(manifest.token())
+                    ? Outcome.ok(known.get())
+                    : Outcome.refused(
+                            ErrorCode.NOT_ALLOWED,
+                            path + " was made for token " + present.token() + " of " + present.agent()
+                                    + ", and a worktree's token never changes.",
+                            "Destroy it, which keeps its branch, and create another.");
+        }
+        Excludes.addIfInside(repository, site.path());
+        Worktree worktree = new Worktree(site.path(), manifest, Worktree.Origin.ADOPTED, null);
+        ManifestFile.write(site, worktree);
+        return Outcome.ok(new GitCheckout(site, worktree));
+    }
+
+    @Override
+    public Checkout restore(String snapshot, @Nullable Path path) {
+        Git git = repository.git();
+        WorktreeSnapshot.Saved saved = git.resolve(WorktreeSnapshot.REFS + Limits.line("snapshot", snapshot))
+                .or(() -> git.resolve(snapshot))
+                .flatMap(commit -> WorktreeSnapshot.load(git, commit))
+                .orElseThrow(() -> NotAppliedException.notFound(
+                        "There is no snapshot " + Limits.quote(snapshot) + ".",
+                        "List them with: git for-each-ref " + WorktreeSnapshot.REFS));
+        try (GitPreparation preparation = GitPreparation.begin(
+                repository, settings, branches, UUID.randomUUID().toString())) {
+            try {
+                return preparation.restore(saved, path);
+            } finally {
+                preparation.undo();
+                preparation.finish();
+            }
+        }
+    }
+
+    @Override
+    public Preparation prepare(String id) {
+        return GitPreparation.begin(repository, settings, branches, id);
+    }
+
+    @Override
+    public void forEachAbandoned(Consumer<Preparation> action) {
+        GitPreparation.forEachAbandoned(repository, settings, branches, action);
+    }
+}

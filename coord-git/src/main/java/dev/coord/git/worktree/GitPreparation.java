@@ -1,0 +1,280 @@
+package dev.coord.git.worktree;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Refusal;
+import dev.coord.RefusedException;
+import dev.coord.git.GitRepository;
+import dev.coord.git.ProcessLock;
+import dev.coord.git.process.ProcessTree;
+import dev.coord.spi.worktree.Checkout;
+import dev.coord.spi.worktree.Preparation;
+import dev.coord.work.HandOver;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Manifest;
+import dev.coord.work.WorkSettings;
+import dev.coord.work.Worktree;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one worktree, under a lock that dies with its process and a journal that says what to undo. */
+final class GitPreparation implements Preparation {
+    private static final String JOURNAL = ".journal";
+
+    private final GitRepository repository;
+    private final WorkSettings settings;
+    private final Branches branches;
+    private final String id;
+    private final Path journal;
+    private final ProcessLock lock;
+
+    private GitPreparation(
+            GitRepository repository, WorkSettings settings, Branches branches, String id, ProcessLock lock) {
+        this.repository = repository;
+        this.settings = settings;
+        this.branches = branches;
+        this.id = id;
+        this.lock = lock;
+        journal = file(repository, id, JOURNAL);
+    }
+
+    static GitPreparation begin(GitRepository repository, WorkSettings settings, Branches branches, String id) {
+        ProcessLock lock = ProcessLock.acquire(file(repository, id, ".lock"), Duration.ofMinutes(30));
+        GitPreparation preparation = new GitPreparation(repository, settings, branches, id, lock);
+        try {
+            preparation.undo();
+            return preparation;
+        } catch (RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    static void forEachAbandoned(
+            GitRepository repository, WorkSettings settings, Branches branches, Consumer<Preparation> action) {
+        for (Path journal : Disk.children(repository.coordDir().resolve("preparing"))) {
+            String name = journal.getFileName().toString();
+            if (name.endsWith(JOURNAL)) {
+                String id = name.substring(0, name.length() - JOURNAL.length());
+                ProcessLock.tryAcquire(file(repository, id, ".lock")).ifPresent(lock -> {
+                    try (GitPreparation abandoned = new GitPreparation(repository, settings, branches, id, lock)) {
+                        if (Disk.exists(journal)) {
+                            action.accept(abandoned);
+                        }
+                    }
+                });
+            }
+        }
+    }
+
+    private static Path file(GitRepository repository, String id, String suffix) {
+        if (!id.matches("[\\w-]{1,100}")) {
+            throw new IllegalArgumentException("Not an id for a preparation: " + id);
+        }
+        return repository.coordDir().resolve("preparing").resolve(id + suffix);
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Checkout create(Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here) {
+        Optional<Inheritance> inheritance = Inheritance.find(repository, branches, earlierBranches, target);
+        CommitId base = inheritance.map(Inheritance::base).orElse(target);
+        Site site = here == null
+                ? add(null, manifest, manifest.branch(), base, true)
+                : borrow(here, manifest.branch(), base, inheritance);
+        HandOver handOver = inheritance.map(work -> work.applyTo(site)).orElse(null);
+        Checkout checkout = here == null
+                ? complete(site, manifest, handOver)
+                : register(site, new Worktree(site.path(), manifest, Worktree.Origin.BORROWED, handOver));
+        inheritance.ifPresent(Inheritance::confirm);
+        return checkout;
+    }
+
+    @Override
+    public Checkout open(Manifest manifest, CommitId target) {
+        String branch = manifest.branch();
+        CommitId base = branches.tipAnywhere(branch).orElse(target);
+        Optional<CommitId> local = branches.tip(branch);
+        return complete(add(null, manifest, branch, local.orElse(base), local.isEmpty()), manifest, null);
+    }
+
+    /** Gets its branch back if that has not moved and is checked out nowhere else; otherwise {@code HEAD} is detached. */
+    Checkout restore(WorktreeSnapshot.Saved saved, @Nullable Path path) {
+        Worktree old = ManifestFile.parse(
+                repository.root(), saved.manifest(), saved.commit().value());
+        Manifest manifest = old.manifest();
+        Site site = add(path, manifest, null, saved.content().head(), false);
+        if (branches.tip(manifest.branch()).equals(Optional.of(saved.content().head()))) {
+            repository.withWorktreeLock(() -> site.git().attempt("switch", "--quiet", "--no-guess", manifest.branch()));
+        }
+        saved.content().applyTo(site);
+        mergeInto(Removal.ignoredFilesOf(repository, saved.commit()), site.path());
+        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, old.handOver()));
+    }
+
+    private static void mergeInto(Path from, Path to) {
+        for (Path child : Disk.children(from)) {
+            Path place = to.resolve(child.getFileName());
+            if (Disk.isDirectory(child) && Disk.isDirectory(place)) {
+                mergeInto(child, place);
+            } else if (!Disk.exists(place)) {
+                Disk.copy(child, place);
+            }
+        }
+    }
+
+    private Site add(
+            @Nullable Path wanted, Manifest manifest, @Nullable String branch, CommitId base, boolean newBranch) {
+        Path home = Disk.real(repository.root().resolve(settings.worktreesPath()));
+        if (home.equals(repository.root())) {
+            throw NotAppliedException.invalid(
+                    "worktrees.path is the checkout itself.", "Name a directory, such as .worktrees.");
+        }
+        if (wanted != null && Disk.exists(wanted)) {
+            throw NotAppliedException.invalid(wanted + " exists already.", "Give a path that is free.");
+        }
+        Excludes.addIfInside(repository, wanted == null ? home : Disk.real(wanted));
+        Site site = repository.withWorktreeLock(() -> {
+            if (newBranch && branches.tip(manifest.branch()).isPresent()) {
+                throw NotAppliedException.invalid(
+                        "The branch " + manifest.branch() + " exists already.", "Start again, to be given another.");
+            }
+            Path path = wanted == null ? freePath(home, manifest) : Disk.real(wanted);
+            Properties plan = new Properties();
+            plan.setProperty("path", path.toString());
+            if (newBranch) {
+                plan.setProperty("branch", manifest.branch());
+                plan.setProperty("base", base.value());
+            }
+            Disk.write(journal, Disk.format(plan));
+            List<String> words = new ArrayList<>(List.of("worktree", "add", "--quiet", "--no-checkout"));
+            words.addAll(
+                    newBranch
+                            ? List.of("--no-track", "-b", manifest.branch())
+                            : branch == null ? List.of("--detach") : List.of());
+            words.addAll(List.of("--", path.toString(), newBranch || branch == null ? base.value() : branch));
+            repository.git().run(words.toArray(String[]::new));
+            return Site.at(repository, path).orElseThrow();
+        });
+        // The slow half of "worktree add" needs no lock.
+        site.git().run("reset", "--quiet", "--hard", "--no-recurse-submodules");
+        site.git()
+                .run(
+                        "hook",
+                        "run",
+                        "--ignore-missing",
+                        "post-checkout",
+                        "--",
+                        "0".repeat(base.value().length()),
+                        base.value(),
+                        "1");
+        return site;
+    }
+
+    private Path freePath(Path home, Manifest manifest) {
+        String name = manifest.branch().replaceAll("[^A-Za-z0-9_.]+", "-").replaceAll("^[-.]+|(?<=.{80}).+", "");
+        Set<Path> onRecord = Site.all(repository).stream().map(Site::path).collect(Collectors.toSet());
+        return Stream.concat(
+                        Stream.of(name),
+                        LongStream.iterate(manifest.token().value(), n -> n + 1).mapToObj(n -> name + "_" + n))
+                .map(home::resolve)
+                .filter(path -> !path.equals(home) && !Disk.exists(path) && !onRecord.contains(path))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Site borrow(Path here, String branch, CommitId base, Optional<Inheritance> inheritance) {
+        Site site = Site.require(repository, here);
+        if (inheritance.filter(work -> work.isAlreadyIn(site)).isPresent()) {
+            // Moves HEAD alone, which a merge in progress allows and "git switch" does not.
+            site.git().run("branch", "--no-track", "--", branch, base.value());
+            site.git().run("symbolic-ref", "HEAD", "refs/heads/" + branch);
+            return site;
+        }
+        LocalChanges changes = site.changes();
+        if (!changes.clean()) {
+            throw new RefusedException(Refusal.of(
+                    ErrorCode.WOULD_LOSE_WORK,
+                    site.path() + " has " + changes.describe() + ".",
+                    "Commit or stash that first, or start without --here."));
+        }
+        repository.withWorktreeLock(() -> site.git()
+                .run("switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create", branch, base.value()));
+        return site;
+    }
+
+    private Checkout complete(Site site, Manifest manifest, @Nullable HandOver handOver) {
+        settings.postCreate().forEach(new PostCreateSteps(site, manifest)::run);
+        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, handOver));
+    }
+
+    private static Checkout register(Site site, Worktree worktree) {
+        ManifestFile.write(site, worktree);
+        return new GitCheckout(site, worktree);
+    }
+
+    /** Nobody was ever given a worktree that has no manifest, so it holds nobody's work. */
+    @Override
+    public void undo() {
+        Properties plan = Disk.parse(Disk.read(journal).orElse(""));
+        if (plan.containsKey("path")) {
+            Path path = Path.of(plan.getProperty("path"));
+            Optional<Site> site = Site.at(repository, path);
+            if (site.flatMap(ManifestFile::read).isEmpty()) {
+                ProcessTree.endTagged(path.toString());
+                site.ifPresent(GitPreparation::discard);
+                if (plan.containsKey("branch")) {
+                    // A branch that has moved has somebody's commit on it, and stays.
+                    repository
+                            .git()
+                            .attempt(
+                                    "update-ref",
+                                    "-d",
+                                    "refs/heads/" + plan.getProperty("branch"),
+                                    plan.getProperty("base"));
+                }
+            }
+        }
+        Disk.write(journal, "");
+    }
+
+    /** The link back to the repository goes last, so that a crash here leaves the directory provably coord's. */
+    private static void discard(Site site) {
+        if (site.isIntact()) {
+            Disk.children(site.path()).stream()
+                    .filter(child -> !child.endsWith(".git"))
+                    .forEach(Disk::delete);
+            Disk.delete(site.path());
+        }
+        Removal.forget(site);
+    }
+
+    @Override
+    public void finish() {
+        Disk.delete(journal);
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            if (!Disk.exists(journal)) {
+                Disk.delete(file(repository, id, ".lock"));
+            }
+        }
+    }
+}

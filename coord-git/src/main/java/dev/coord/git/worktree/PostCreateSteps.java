@@ -1,0 +1,90 @@
+package dev.coord.git.worktree;
+
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.git.Git;
+import dev.coord.git.process.Finished;
+import dev.coord.git.process.Launch;
+import dev.coord.work.Manifest;
+import dev.coord.work.PostCreate;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Runs {@code worktrees.post_create} in a new worktree. */
+final class PostCreateSteps {
+    private static final Duration TIMEOUT = Duration.ofMinutes(30);
+    private static final String HINT = "Mend that step of worktrees.post_create in coord.yaml.";
+
+    private final Site site;
+    private final Manifest manifest;
+
+    PostCreateSteps(Site site, Manifest manifest) {
+        this.site = site;
+        this.manifest = manifest;
+    }
+
+    void run(PostCreate step) {
+        if (step instanceof PostCreate.Symlink link) {
+            Path source = source("symlink", link.path());
+            Excludes.add(site.repository(), link.path());
+            Path place = site.path().resolve(link.path());
+            Disk.io(() -> Files.createDirectories(Disk.parent(place)));
+            Disk.io(() -> Files.createSymbolicLink(place, source));
+        } else if (step instanceof PostCreate.Copy copy) {
+            Disk.copy(Disk.real(source("copy", copy.path())), site.path().resolve(copy.path()));
+            if (!isIgnored(site.git(), copy.path())) {
+                Excludes.add(site.repository(), copy.path());
+            }
+        } else {
+            command(((PostCreate.Run) step).command());
+        }
+    }
+
+    private Path source(String step, String path) {
+        Path source = site.repository().root().resolve(path);
+        Path place = site.path().resolve(path);
+        String problem;
+        if (site.repository().mainCheckout().isEmpty() || !Files.exists(source)) {
+            problem = "the main checkout has no such path";
+        } else if (!isIgnored(site.repository().git(), path)) {
+            problem = "Git does not ignore it";
+        } else if (Disk.exists(place) || !Disk.real(place).startsWith(site.path())) {
+            problem = "the worktree has it already, or it lies behind a link";
+        } else {
+            return source;
+        }
+        throw NotAppliedException.invalid(
+                "worktrees.post_create cannot " + step + " " + Limits.quote(path) + ": " + problem + ".", HINT);
+    }
+
+    private static boolean isIgnored(Git git, String path) {
+        return git.attempt("check-ignore", "--quiet", "--", "./" + path).exitedWith(0);
+    }
+
+    private void command(List<String> words) {
+        String what = "worktrees.post_create ran " + Limits.quote(String.join(" ", words)) + ", which ";
+        Finished finished;
+        try {
+            finished = Launch.of(site.path(), words)
+                    .env(manifest.environment())
+                    .tag(site.path().toString())
+                    .timeout(TIMEOUT)
+                    .run();
+        } catch (NotAppliedException e) {
+            throw e.code() == ErrorCode.NOT_FOUND
+                    ? NotAppliedException.invalid(what + "did not start. " + e.getMessage(), HINT)
+                    : e;
+        }
+        if (!finished.exit().succeeded()) {
+            String said = (finished.output() + finished.errors()).strip();
+            throw NotAppliedException.invalid(
+                    what
+                            + finished.exit().describe()
+                            + (said.isEmpty() ? "." : ": " + said.substring(Math.max(0, said.length() - 2000))),
+                    HINT);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.coord.git.worktree;
+
+import dev.coord.CommitId;
+import dev.coord.git.Git;
+import dev.coord.work.Worktree;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is uncommitted in a worktree. It is stored as a stash is: a commit of the working tree, whose parents are
+ * {@code HEAD} and a commit of the index. The branch's tip and a merge's other side follow, to keep them reachable.
+ *
+ * @param index the tree of the index, without its conflicts
+ * @param files the tree of the working tree, untracked files included
+ * @param conflicts the index's unmerged entries, which no tree can hold, as {@code ls-files} prints them
+ */
+record WorktreeSnapshot(
+        CommitId head,
+        String index,
+        String files,
+        String conflicts,
+        @Nullable CommitId merging) {
+    static final String REFS = "refs/coord/snapshots/";
+    private static final String SUBJECT = "coord snapshot\n\n";
+
+    /** Reads a worktree, and changes nothing in it. If its directory is gone, its index is all there is. */
+    static WorktreeSnapshot of(Site site, CommitId head) {
+        try (IndexCopy copy = new IndexCopy(site)) {
+            Git git = copy.git();
+            String conflicts = git.run("-c", "core.quotePath=true", "ls-files", "--unmerged")
+                    .output();
+            if (!conflicts.isEmpty()) {
+                git.feed(removals(conflicts, head), "update-index", "--index-info");
+            }
+            String index = git.run("write-tree").line();
+            String files = index;
+            if (site.isIntact()) {
+                if (!conflicts.isEmpty()) {
+                    git.feed(conflicts, "update-index", "--index-info");
+                }
+                copy.revealHiddenEdits();
+                List<String> paths = new ArrayList<>(List.of("."));
+                Site.nestedRepositories(git.run("ls-files", "--others", "--exclude-standard", "-z")
+                                .fields())
+                        .forEach(nested -> paths.add(":(exclude,literal)" + nested));
+                git.feed(
+                        IndexCopy.terminated(paths),
+                        "-c",
+                        "core.safecrlf=false",
+                        "add",
+                        "--all",
+                        "--sparse",
+                        "--pathspec-from-file=-",
+                        "--pathspec-file-nul");
+                files = git.run("write-tree").line();
+            }
+            CommitId merging = Disk.read(site.gitDir().resolve("MERGE_HEAD"))
+                    .flatMap(text -> text.lines().findFirst())
+                    .map(CommitId::new)
+                    .orElse(null);
+            return new WorktreeSnapshot(head, index, files, conflicts, merging);
+        }
+    }
+
+    /** A snapshot as it was saved, with the manifest of its worktree. */
+    record Saved(CommitId commit, WorktreeSnapshot content, String manifest) {}
+
+    static Optional<Saved> load(Git git, CommitId commit) {
+        String raw = git.run("cat-file", "commit", commit.value()).output();
+        String message = raw.substring(raw.indexOf("\n\n") + 2);
+        if (!message.startsWith(SUBJECT)) {
+            return Optional.empty();
+        }
+        Properties notes = Disk.parse(message.substring(SUBJECT.length()));
+        List<String> parts = git.run("rev-parse", commit + "^1", commit + "^2^{tree}", commit + "^{tree}")
+                .output()
+                .lines()
+                .toList();
+        String merging = notes.getProperty("merging");
+        WorktreeSnapshot content = new WorktreeSnapshot(
+                new CommitId(parts.get(0)),
+                parts.get(1),
+                parts.get(2),
+                notes.getProperty("conflicts", ""),
+                merging == null ? null : new CommitId(merging));
+        return Optional.of(new Saved(commit, content, notes.getProperty("manifest", "")));
+    }
+
+    /** Stores it under a ref of its own, and returns that ref. */
+    String save(Git git, Worktree worktree) {
+        Properties notes = new Properties();
+        notes.setProperty("manifest", ManifestFile.format(worktree));
+        notes.setProperty("conflicts", conflicts);
+        Set<String> parents = new LinkedHashSet<>(List.of(head.value()));
+        parents.add(git.feed("coord snapshot of the index\n", "commit-tree", "--no-gpg-sign", "-p", head.value(), index)
+                .line());
+        git.resolve("refs/heads/" + worktree.manifest().branch()).ifPresent(tip -> parents.add(tip.value()));
+        if (merging != null) {
+            notes.setProperty("merging", merging.value());
+            parents.add(merging.value());
+        }
+        List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", files));
+        parents.forEach(parent -> arguments.addAll(List.of("-p", parent)));
+        CommitId commit = new CommitId(git.feed(SUBJECT + Disk.format(notes), arguments.toArray(String[]::new))
+                .line());
+        String ref = REFS + worktree.manifest().token() + "-" + commit.abbreviated();
+        git.run("update-ref", ref, commit.value());
+        return ref;
+    }
+
+    /** Returns a text that two snapshots share exactly when their content is the same. */
+    String identity() {
+        return String.join("\n", head.value(), index, files, conflicts, String.valueOf(merging));
+    }
+
+    boolean hasChanges(Git git) {
+        String committed = git.run("rev-parse", head + "^{tree}").line();
+        return merging != null || !conflicts.isEmpty() || !index.equals(committed) || !files.equals(committed);
+    }
+
+    /** Makes a clean checkout of {@link #head} into what the worktree was: staged, unstaged, untracked and unmerged. */
+    void applyTo(Site site) {
+        Git git = site.git();
+        git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", files);
+        git.run("read-tree", "--reset", "--no-recurse-submodules", index);
+        if (!conflicts.isEmpty()) {
+            git.feed(conflicts, "update-index", "--index-info");
+        }
+        if (merging != null) {
+            Disk.write(site.gitDir().resolve("MERGE_MSG"), "Merge commit " + merging.abbreviated() + "\n");
+            Disk.write(site.gitDir().resolve("MERGE_HEAD"), merging + "\n");
+        }
+    }
+
+    /** Applies to a checkout of another commit the changes to files that it shares with {@link #head}; returns the rest. */
+    List<String> overlay(Site site, CommitId base) {
+        Git git = site.git().withEnv("GIT_LITERAL_PATHSPECS", "1");
+        Set<String> diverged = new HashSet<>(differences(git, base.value()));
+        List<String> changed = differences(git, files);
+        List<String> safe =
+                changed.stream().filter(path -> !diverged.contains(path)).toList();
+        if (!safe.isEmpty()) {
+            git.feed(
+                    IndexCopy.terminated(safe),
+                    "restore",
+                    "--source=" + files,
+                    "--worktree",
+                    "--pathspec-from-file=-",
+                    "--pathspec-file-nul");
+        }
+        return changed.stream().filter(diverged::contains).toList();
+    }
+
+    private List<String> differences(Git git, String tree) {
+        return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", head.value(), tree)
+                .fields();
+    }
+
+    /** Mode 0 tells {@code update-index} to drop every stage of a path. */
+    private static String removals(String conflicts, CommitId anyId) {
+        String nothing = "0 " + "0".repeat(anyId.value().length());
+        return conflicts
+                .lines()
+                .map(line -> nothing + line.substring(line.indexOf('\t')) + "\n")
+                .collect(Collectors.joining());
+    }
+}
