@@ -221,6 +221,13 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests neither read the user's Git configuration nor write under their home. -->
+            <environmentVariables>
+              <GIT_CONFIG_GLOBAL>${project.build.directory}/no-gitconfig</GIT_CONFIG_GLOBAL>
+              <GIT_CONFIG_NOSYSTEM>1</GIT_CONFIG_NOSYSTEM>
+              <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
+              <XDG_CONFIG_HOME>${project.build.directory}/config</XDG_CONFIG_HOME>
+            </environmentVariables>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <properties>
               <configurationParameters>

@@ -4,4 +4,19 @@ open module dev.coord.core {
     requires com.fasterxml.jackson.databind;
     requires com.github.benmanes.caffeine;
     requires org.slf4j;
+
+    exports dev.coord.core;
+    exports dev.coord.core.agent to
+            dev.coord.runtime;
+    exports dev.coord.core.claim to
+            dev.coord.runtime;
+    exports dev.coord.core.engine to
+            dev.coord.runtime,
+            dev.coord.testkit,
+            dev.coord.workflow,
+            dev.coord.cli;
+    exports dev.coord.core.mutex to
+            dev.coord.runtime;
+    exports dev.coord.core.pattern to
+            dev.coord.runtime;
 }

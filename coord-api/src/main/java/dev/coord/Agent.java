@@ -4,6 +4,8 @@ import dev.coord.claim.Claims;
 import dev.coord.event.EventLog;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
+import dev.coord.task.Branches;
+import dev.coord.task.Tasks;
 
 /** The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads. */
 public interface Agent {
@@ -28,4 +30,10 @@ public interface Agent {
 
     /** Returns the event log. */
     EventLog events();
+
+    /** Returns the tasks. */
+    Tasks tasks();
+
+    /** Returns the allocation of branch names. */
+    Branches branches();
 }

@@ -11,8 +11,11 @@ public interface Claim extends AutoCloseable {
     /** Returns the claim as of its last renewal. */
     ClaimInfo info();
 
-    /** Returns the advisory claims of others that it overlapped when it was granted. */
+    /** Returns the advisory claims of others that it overlapped when it was granted, 100 at most. */
     List<Overlap> overlaps();
+
+    /** Returns the agent's earlier claims that had run out since it was last told. */
+    List<ClaimInfo> lapsed();
 
     /** Returns whether the claim is neither released, lost nor possibly expired. It does not ask the store. */
     boolean isHeld();

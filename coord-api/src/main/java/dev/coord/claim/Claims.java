@@ -17,7 +17,7 @@ public interface Claims {
      */
     Outcome<Claim> declare(ClaimRequest request);
 
-    /** Returns what the request would meet, and changes nothing. */
+    /** Returns what the request would meet, and claims nothing. */
     ClaimCheck check(ClaimRequest request);
 
     /** Makes one of this agent's live claims last for {@code ttl} from now. */

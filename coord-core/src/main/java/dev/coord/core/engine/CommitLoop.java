@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request on its way through the loop: read, decide, commit, and go round until the store confirms an outcome. */
@@ -83,6 +84,26 @@ final class CommitLoop<T> {
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Runs a step after the commit, through a store that is unavailable for a while. */
+    <U> U followUp(Supplier<U> step) {
+        Backoff backoff = new Backoff(engine.patience, connection.platform);
+        while (true) {
+            try {
+                return step.get();
+            } catch (NotAppliedException e) {
+                if (e.code() != ErrorCode.UNAVAILABLE || id == null) {
+                    throw e;
+                }
+                if (!connection.isOpen() || !backoff.pause()) {
+                    throw new OutcomeUnknownException(
+                            id.text(),
+                            "The request took effect, but its result could not be read. " + e.getMessage(),
+                            e);
+                }
             }
         }
     }

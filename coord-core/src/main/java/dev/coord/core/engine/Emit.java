@@ -27,4 +27,10 @@ public final class Emit {
         }
         return this;
     }
+
+    /** Adds every field of a map of JSON values, null ones too. */
+    public Emit withAll(Map<String, Object> fields) {
+        data.putAll(fields);
+        return this;
+    }
 }

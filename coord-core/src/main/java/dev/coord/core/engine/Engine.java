@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.CoordException;
 import dev.coord.event.Event;
 import dev.coord.spi.Platform;
+import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.Store;
@@ -100,6 +101,12 @@ public final class Engine implements AutoCloseable {
                 closers.remove(closer);
             }
         };
+    }
+
+    /** Returns the stored events after a cursor. */
+    public EventPage events(long afterSeq, int limit) {
+        connection.requireOpen();
+        return connection.store.events(afterSeq, limit);
     }
 
     /** Decodes a stored event. */

@@ -29,11 +29,32 @@ public record Session(Engine engine, Caller caller) {
         return reading(query).run(CommitLoop.Mode.READ, null).outcome().orElseThrow();
     }
 
+    /** Answers a question, and records the expiries that the query came across if the store still takes changes. */
+    public <T> T readAndTidy(Function<Tx, T> query) {
+        return update(tx -> {
+                    T answer = query.apply(tx);
+                    if (tx.get(StoreFormat.ROW).filter(StoreFormat::sealed).isPresent()) {
+                        tx.dropChanges();
+                    }
+                    return Outcome.ok(answer);
+                })
+                .orElseThrow();
+    }
+
     /** Carries out the step that answers the caller. It takes effect once for each request id. */
     public <T> Outcome<T> request(Request<T> request, Rule<T> rule) {
         return new CommitLoop<>(engine, caller, request, rule)
                 .run(CommitLoop.Mode.WRITE, null)
                 .outcome();
+    }
+
+    /**
+     * Does what {@link #request} does, and then a step that is harmless to repeat. The request has taken effect by then,
+     * so if the store stays unavailable the caller is told that the outcome is unknown, with the id to ask again.
+     */
+    public <T, U> Outcome<U> requestThen(Request<T> request, Rule<T> rule, Function<T, U> followUp) {
+        CommitLoop<T> loop = new CommitLoop<>(engine, caller, request, rule);
+        return loop.run(CommitLoop.Mode.WRITE, null).outcome().map(value -> loop.followUp(() -> followUp.apply(value)));
     }
 
     /** Carries out any other step. It takes effect once through its own retries, and ignores the caller's id. */

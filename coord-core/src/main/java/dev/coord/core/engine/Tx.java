@@ -199,6 +199,11 @@ public final class Tx {
         keeping = before;
     }
 
+    void dropChanges() {
+        all.writes.clear();
+        all.events.clear();
+    }
+
     Changes changes(Outcome<?> outcome) {
         return outcome.isOk() ? all : kept;
     }

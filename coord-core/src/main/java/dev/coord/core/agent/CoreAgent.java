@@ -1,0 +1,77 @@
+package dev.coord.core.agent;
+
+import dev.coord.Agent;
+import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.claim.Claims;
+import dev.coord.core.claim.StoredClaims;
+import dev.coord.core.engine.Session;
+import dev.coord.core.event.StoredEventLog;
+import dev.coord.core.lease.StoredLeases;
+import dev.coord.core.mutex.StoredMutex;
+import dev.coord.core.task.GrantRules;
+import dev.coord.core.task.StoredBranches;
+import dev.coord.core.task.StoredTasks;
+import dev.coord.event.EventLog;
+import dev.coord.lease.Leases;
+import dev.coord.lease.Mutex;
+import dev.coord.task.Branches;
+import dev.coord.task.Tasks;
+
+/** The mechanisms that need only a store. */
+public class CoreAgent implements Agent {
+    private final Session session;
+    private final Mechanisms mechanisms;
+
+    public CoreAgent(Session session, Mechanisms mechanisms) {
+        this.session = session;
+        this.mechanisms = mechanisms;
+    }
+
+    @Override
+    public String name() {
+        return session.caller().agent();
+    }
+
+    @Override
+    public Agent withRequestId(String requestId) {
+        return new CoreAgent(session.withRequestId(requestId), mechanisms);
+    }
+
+    @Override
+    public Leases leases() {
+        return new StoredLeases(session, GrantRules::leaseReleased);
+    }
+
+    @Override
+    public Mutex mutex(String name) {
+        return new StoredMutex(session, mechanisms.lobby(), name);
+    }
+
+    @Override
+    public Claims claims() {
+        return new StoredClaims(session, mechanisms.patterns());
+    }
+
+    @Override
+    public EventLog events() {
+        return new StoredEventLog(session);
+    }
+
+    @Override
+    public Tasks tasks() {
+        return new StoredTasks(
+                session,
+                mechanisms.patterns(),
+                mechanisms.tasks(),
+                (tx, entry) -> Outcome.refused(
+                        ErrorCode.NOT_ALLOWED,
+                        "The task waits to land as " + entry + ".",
+                        "Withdraw that entry first."));
+    }
+
+    @Override
+    public Branches branches() {
+        return new StoredBranches(session, mechanisms.tasks(), mechanisms.existingBranches());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.coord.core.claim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.claim.Claim;
+import dev.coord.claim.ClaimInfo;
+import dev.coord.claim.Claims;
+import dev.coord.claim.Overlap;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.lease.Tenure;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The handle of a claim with a TTL of its own. */
+final class HeldClaim implements Claim {
+    private final Engine engine;
+    private final Claims claims;
+    private final Declared declared;
+    private final Tenure tenure;
+    private volatile ClaimInfo info;
+    private volatile Duration ttl;
+    private volatile boolean knownToBeOver;
+
+    HeldClaim(Engine engine, Claims claims, Declared declared, Duration ttl) {
+        this.engine = engine;
+        this.claims = claims;
+        this.declared = declared;
+        this.info = declared.claim();
+        this.ttl = ttl;
+        this.tenure = new Tenure(engine, "Claim " + info.claim(), requireNonNull(info.expiresAt()), ttl, false);
+    }
+
+    @Override
+    public ClaimInfo info() {
+        return info;
+    }
+
+    @Override
+    public List<Overlap> overlaps() {
+        return declared.overlaps();
+    }
+
+    @Override
+    public List<ClaimInfo> lapsed() {
+        return declared.lapsed();
+    }
+
+    @Override
+    public boolean isHeld() {
+        return tenure.isHeld();
+    }
+
+    @Override
+    public Outcome<ClaimInfo> renew(Duration newTtl) {
+        Outcome<ClaimInfo> outcome = claims.renew(info.claim(), newTtl);
+        outcome.refusal().ifPresent(tenure::lost);
+        outcome.toOptional().ifPresent(renewed -> {
+            info = renewed;
+            ttl = newTtl;
+            tenure.renewed(requireNonNull(renewed.expiresAt()), newTtl);
+        });
+        return outcome;
+    }
+
+    @Override
+    public Claim keepAlive(Consumer<Refusal> onLoss) {
+        tenure.keepAlive(() -> renew(ttl), onLoss);
+        return this;
+    }
+
+    @Override
+    public Outcome<ClaimInfo> release() {
+        tenure.end();
+        Outcome<ClaimInfo> outcome = claims.release(info.claim());
+        knownToBeOver = true;
+        return outcome;
+    }
+
+    @Override
+    public void close() {
+        if (!knownToBeOver && engine.isOpen()) {
+            release();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.coord.core.mutex;
+
+import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.Row;
+import dev.coord.core.engine.Table;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.lease.Grant;
+import dev.coord.lease.Resource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The decisions of one waiter for one mutex. */
+record MutexRules(Resource mutex, String ticketId, Duration ticketTtl) {
+    private static final Table<Ticket> TICKETS = new Table<>("mutex-ticket", Ticket.class);
+
+    /** Takes the mutex if it is free and nobody is ahead; otherwise joins the line, stays in it, or on the last try leaves. */
+    Outcome<Grant> lock(Tx tx, Duration ttl) {
+        List<Ticket> line = line(tx);
+        Optional<Ticket> mine =
+                line.stream().filter(ticket -> ticket.id().equals(ticketId)).findAny();
+        Optional<Ticket> ahead =
+                nearestLive(tx, line.subList(0, mine.map(line::indexOf).orElse(line.size())));
+        Optional<Grant> holder = ahead.isEmpty() || tx.isLastTry() ? LeaseRules.live(tx, mutex) : Optional.empty();
+        if (ahead.isEmpty() && holder.isEmpty()) {
+            Outcome<Grant> grant = LeaseRules.grant(tx, mutex, ttl, null);
+            mine.ifPresent(ticket -> remove(tx, ticket, "granted"));
+            if (tx.peek(guard().row()).isPresent()
+                    && tx.scan(TICKETS.under(mutex.name())).isEmpty()) {
+                tx.delete(guard().row());
+            }
+            return grant;
+        }
+        tx.evenIfRefused(() -> {
+            if (tx.isLastTry()) {
+                mine.ifPresent(ticket -> remove(tx, ticket, "timed-out"));
+            } else {
+                stayInLine(tx, mine);
+            }
+        });
+        String hint = "Wait for it with --wait.";
+        return Outcome.refused(holder.map(grant -> LeaseRules.held(tx, mutex, grant, hint))
+                .orElseGet(() -> Refusal.of(
+                        ErrorCode.HELD,
+                        mutex + " goes to " + ahead.orElseThrow().agent() + " first, who is waiting for it.",
+                        hint)));
+    }
+
+    /** Gives up the place in line, if there is one. */
+    Outcome<Boolean> leave(Tx tx) {
+        tx.get(row(ticketId)).ifPresent(ticket -> remove(tx, ticket, "abandoned"));
+        return Outcome.ok(true);
+    }
+
+    private List<Ticket> line(Tx tx) {
+        tx.prefetch(List.of(guard().row(), LeaseRules.row(tx, mutex)), List.of());
+        if (tx.peek(guard().row()).isEmpty()) {
+            tx.guard(guard());
+            return List.of();
+        }
+        return tx.scan(TICKETS.under(mutex.name())).stream()
+                .sorted(Comparator.comparing(Ticket::place))
+                .toList();
+    }
+
+    private Optional<Ticket> nearestLive(Tx tx, List<Ticket> ahead) {
+        for (int i = ahead.size() - 1; i >= 0; i--) {
+            Ticket ticket = tx.get(row(ahead.get(i).id())).orElseThrow();
+            if (!tx.hasPassed(ticket.expiresAt())) {
+                return Optional.of(ticket);
+            }
+            tx.evenIfRefused(() -> remove(tx, ticket, "died"));
+        }
+        return Optional.empty();
+    }
+
+    private void stayInLine(Tx tx, Optional<Ticket> mine) {
+        Ticket ticket = mine.orElseGet(() -> new Ticket(ticketId, tx.agent(), tx.token(), tx.now(), tx.now()));
+        if (mine.isEmpty()) {
+            tx.bump(guard());
+            tx.emit(Emit.event("mutex", "MutexWaitStarted").with("resource", mutex.name()));
+        }
+        if (!tx.now().isBefore(refreshAt(ticket))) {
+            ticket = new Ticket(ticketId, ticket.agent(), ticket.place(), ticket.since(), tx.after(ticketTtl));
+            tx.put(row(ticketId), ticket);
+        }
+        tx.wakeAt(refreshAt(ticket));
+    }
+
+    private Instant refreshAt(Ticket ticket) {
+        return ticket.expiresAt().minusMillis(ticketTtl.toMillis() * 2 / 3);
+    }
+
+    private void remove(Tx tx, Ticket ticket, String how) {
+        tx.delete(row(ticket.id()));
+        tx.emit(Emit.event("mutex", "MutexWaitEnded")
+                .with("resource", mutex.name())
+                .with("waiter", ticket.agent())
+                .with("result", how)
+                .with("waitedMillis", Duration.between(ticket.since(), tx.now()).toMillis()));
+    }
+
+    private Row<Ticket> row(String id) {
+        return TICKETS.at(mutex.name(), id);
+    }
+
+    private Guard guard() {
+        return Guard.of("mutex", mutex.name());
+    }
+}

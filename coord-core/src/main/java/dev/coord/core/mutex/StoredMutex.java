@@ -1,0 +1,79 @@
+package dev.coord.core.mutex;
+
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Token;
+import dev.coord.core.engine.Deadline;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Session;
+import dev.coord.core.lease.HeldLease;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.lease.Grant;
+import dev.coord.lease.Lease;
+import dev.coord.lease.Mutex;
+import dev.coord.lease.Resource;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** The mutex API, through the commit loop. */
+public final class StoredMutex implements Mutex {
+    private static final Duration TICKET_TTL = Duration.ofSeconds(10);
+    private static final Duration COSTLY_TICKET_TTL = Duration.ofMinutes(2);
+
+    private final Session session;
+    private final Lobby lobby;
+    private final Resource mutex;
+
+    public StoredMutex(Session session, Lobby lobby, String name) {
+        this.session = session;
+        this.lobby = lobby;
+        this.mutex = new Resource(Resource.Kind.MUTEX, name);
+    }
+
+    @Override
+    public Outcome<Lease> lock(Duration wait, Duration ttl) {
+        Limits.ttl(ttl);
+        Engine engine = session.engine();
+        MutexRules rules = new MutexRules(
+                mutex,
+                HexFormat.of().toHexDigits(engine.platform().random()),
+                engine.store().traits().cheapWrites() ? TICKET_TTL : COSTLY_TICKET_TTL);
+        Request<Grant> request = Request.of("mutex.lock", Grant.class, mutex, ttl);
+        Outcome<Grant> grant = Limits.timeoutNanos(wait) == 0
+                ? session.request(request, tx -> rules.lock(tx, ttl))
+                : waitInLine(request, rules, wait, ttl);
+        return grant.map(granted -> new HeldLease(session, granted));
+    }
+
+    @Override
+    public Outcome<Grant> release(Token token) {
+        return session.request(
+                Request.of("mutex.release", Grant.class, mutex, token), tx -> LeaseRules.release(tx, mutex, token));
+    }
+
+    @Override
+    public Optional<Grant> holder() {
+        return session.read(tx -> LeaseRules.live(tx, mutex));
+    }
+
+    private Outcome<Grant> waitInLine(Request<Grant> request, MutexRules rules, Duration wait, Duration ttl) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw NotAppliedException.interrupted("waiting for " + mutex);
+        }
+        Deadline deadline = Deadline.after(wait, session.engine().platform());
+        return lobby.inTurn(mutex.name(), wait, () -> {
+            try {
+                return session.await(request, deadline.remaining(), refusal -> true, tx -> rules.lock(tx, ttl));
+            } catch (NotAppliedException e) {
+                if (e.code() == ErrorCode.INTERRUPTED) {
+                    session.update(rules::leave);
+                }
+                throw e;
+            }
+        });
+    }
+}

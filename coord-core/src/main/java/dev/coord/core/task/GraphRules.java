@@ -1,0 +1,210 @@
+package dev.coord.core.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Tx;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskSpec;
+import dev.coord.task.TaskState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The decisions about dependencies. A search for a cycle gets every task that it passes, so a concurrent change that
+ * would close the cycle fails the commit.
+ */
+final class GraphRules {
+    /** A new task adds to the count of this many of its nearest ancestors, which bounds the cost of a long chain. */
+    private static final int CREDITED_ANCESTORS = 64;
+
+    private GraphRules() {}
+
+    /** Returns those of the tasks that are new, each after its dependencies. Throws if any cannot be added. */
+    static List<TaskSpec> plan(Tx tx, List<TaskSpec> specs) {
+        Map<TaskId, TaskSpec> byId = new LinkedHashMap<>();
+        for (TaskSpec spec : specs) {
+            if (!spec.equals(byId.computeIfAbsent(spec.id(), id -> spec))) {
+                throw NotAppliedException.invalid(
+                        "Two different tasks have the id " + spec.id() + ".", "Give each task an id of its own.");
+            }
+        }
+        TaskTable.prefetch(
+                tx,
+                specs.stream()
+                        .flatMap(spec -> Stream.concat(Stream.of(spec.id()), spec.after().stream()))
+                        .distinct()
+                        .toList());
+        List<TaskRecord> existing = byId.keySet().stream()
+                .flatMap(id -> TaskTable.find(tx, id).stream())
+                .toList();
+        List<TaskSpec> changed = TaskRules.describe(tx, existing).stream()
+                .filter(task -> !task.spec().equals(byId.get(task.task())))
+                .map(Task::spec)
+                .toList();
+        List<TaskSpec> sorted = sort(tx, byId, !changed.isEmpty());
+        if (!changed.isEmpty()) {
+            TaskId id = changed.get(0).id();
+            throw NotAppliedException.invalid(
+                    "There is already a different task " + id + ".",
+                    "Choose another id, or change it with: coord task edit " + id);
+        }
+        return sorted.stream()
+                .filter(spec -> TaskTable.find(tx, spec.id()).isEmpty())
+                .toList();
+    }
+
+    /** Adds tasks in the order that {@link #plan} gave. */
+    static void add(Tx tx, List<TaskSpec> specs) {
+        long order = tx.cursor();
+        for (TaskSpec spec : specs) {
+            define(tx, null, TaskRecord.create(spec, order++), spec);
+            tx.emit(Emit.event("task", "TaskAdded")
+                    .with("task", spec.id())
+                    .with("title", spec.title())
+                    .with("after", spec.after()));
+        }
+        credit(tx, specs, 1);
+    }
+
+    static Outcome<TaskRecord> update(Tx tx, TaskSpec spec) {
+        TaskRecord task = TaskRules.require(tx, spec.id());
+        if (task.isActive() || task.isFinished()) {
+            return Outcome.refused(GrantRules.unavailable(tx, task));
+        }
+        sort(tx, Map.of(spec.id(), spec), true);
+        task.spec()
+                .after()
+                .forEach(dependency -> tx.delete(TaskTable.DEPENDENTS.at(tx.repository(), dependency, task.id())));
+        credit(tx, List.of(task.spec()), -1);
+        credit(tx, List.of(spec), 1);
+        tx.emit(Emit.event("task", "TaskChanged")
+                .with("task", spec.id())
+                .with("title", spec.title())
+                .with("after", spec.after()));
+        return Outcome.ok(define(tx, task, task, spec));
+    }
+
+    /** Adding a dependent rewrites its dependencies' records, so the caller's commit cannot miss one. */
+    static void unblockDependents(Tx tx, TaskId done) {
+        List<TaskId> dependents = tx.scan(TaskTable.DEPENDENTS.under(tx.repository(), done));
+        TaskTable.prefetch(tx, dependents);
+        for (TaskId id : dependents) {
+            tx.delete(TaskTable.DEPENDENTS.at(tx.repository(), done, id));
+            TaskTable.find(tx, id)
+                    .map(task -> TaskTable.change(tx, task, draft -> draft.waitingFor.remove(done)))
+                    .filter(task -> task.state() == TaskState.READY)
+                    .ifPresent(
+                            task -> tx.emit(Emit.event("task", "TaskUnblocked").with("task", id)));
+        }
+    }
+
+    private static TaskRecord define(Tx tx, @Nullable TaskRecord before, TaskRecord task, TaskSpec spec) {
+        List<TaskId> waitingFor = spec.after().stream()
+                .filter(id -> TaskTable.find(tx, id).orElseThrow().state() != TaskState.DONE)
+                .toList();
+        waitingFor.forEach(
+                dependency -> tx.put(TaskTable.DEPENDENTS.at(tx.repository(), dependency, spec.id()), spec.id()));
+        if (!spec.body().isEmpty()) {
+            tx.put(TaskTable.body(tx, spec.id()), spec.body());
+        } else if (before != null) {
+            tx.delete(TaskTable.body(tx, spec.id()));
+        }
+        return TaskTable.save(tx, before, task.edit(draft -> {
+            draft.spec = spec.withBody("");
+            draft.waitingFor.clear();
+            draft.waitingFor.addAll(waitingFor);
+        }));
+    }
+
+    private static void credit(Tx tx, List<TaskSpec> specs, int amount) {
+        Map<TaskId, TaskRecord> known = new HashMap<>();
+        Map<TaskId, Integer> credits = new LinkedHashMap<>();
+        for (TaskSpec spec : specs) {
+            List<TaskId> ancestors = new ArrayList<>(spec.after());
+            for (int i = 0; i < ancestors.size(); i++) {
+                TaskRecord ancestor = known.computeIfAbsent(
+                        ancestors.get(i), id -> TaskTable.find(tx, id).orElseThrow());
+                if (ancestor.state() != TaskState.DONE) {
+                    credits.merge(ancestor.id(), amount, Integer::sum);
+                    ancestor.waitingFor().stream()
+                            .filter(id -> !ancestors.contains(id))
+                            .limit(Math.max(0, CREDITED_ANCESTORS - ancestors.size()))
+                            .toList()
+                            .forEach(ancestors::add);
+                }
+            }
+        }
+        credits.forEach((id, credit) -> TaskTable.change(
+                tx, requireNonNull(known.get(id)), draft -> draft.unblocks = Math.max(0, draft.unblocks + credit)));
+    }
+
+    /**
+     * Sorts the tasks depth first, without recursion, since a chain may be long.
+     *
+     * @param throughStored whether to follow stored tasks too; they cannot lead back to a task that is new
+     */
+    private static List<TaskSpec> sort(Tx tx, Map<TaskId, TaskSpec> specs, boolean throughStored) {
+        Set<TaskId> sorted = new LinkedHashSet<>();
+        Set<TaskId> onPath = new LinkedHashSet<>();
+        record Visit(TaskId task, Iterator<TaskId> dependencies) {}
+        Deque<Visit> path = new ArrayDeque<>();
+        for (TaskSpec root : specs.values()) {
+            onPath.add(root.id());
+            path.push(new Visit(root.id(), root.after().iterator()));
+            while (!path.isEmpty()) {
+                Visit visit = path.getFirst();
+                if (!visit.dependencies().hasNext()) {
+                    onPath.remove(path.pop().task());
+                    sorted.add(visit.task());
+                    continue;
+                }
+                TaskId next = visit.dependencies().next();
+                if (onPath.contains(next)) {
+                    throw cycle(onPath, next);
+                }
+                if (!sorted.contains(next)) {
+                    TaskSpec given = specs.get(next);
+                    List<TaskId> further = given != null
+                            ? given.after()
+                            : stored(tx, visit.task(), next).after();
+                    onPath.add(next);
+                    path.push(new Visit(
+                            next, given != null || throughStored ? further.iterator() : Collections.emptyIterator()));
+                }
+            }
+        }
+        return sorted.stream().flatMap(id -> Stream.ofNullable(specs.get(id))).toList();
+    }
+
+    private static TaskSpec stored(Tx tx, TaskId dependent, TaskId id) {
+        return TaskTable.find(tx, id)
+                .orElseThrow(() -> NotAppliedException.notFound(
+                        "Task " + dependent + " comes after " + id + ", and there is no such task.",
+                        "Add " + id + " first."))
+                .spec();
+    }
+
+    private static NotAppliedException cycle(Set<TaskId> path, TaskId repeated) {
+        String shown = Stream.concat(path.stream().dropWhile(id -> !id.equals(repeated)), Stream.of(repeated))
+                .map(TaskId::value)
+                .collect(Collectors.joining(" -> "));
+        return NotAppliedException.invalid(
+                "The dependencies form a cycle: " + shown + ".", "Remove one of these dependencies.");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.coord.core.task;
+
+import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.claim.Overlap;
+import dev.coord.core.claim.ClaimRules;
+import dev.coord.core.claim.Claimant;
+import dev.coord.core.engine.Tx;
+import dev.coord.task.Choice;
+import dev.coord.task.TaskSettings;
+import dev.coord.task.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Chooses the next task: the first in the order of the ready index that does not overlap a live claim. The refusal's
+ * details count the tasks {@code inProgress} and those {@code deferred}; when both are 0, waiting will bring no work
+ * unless tasks are added.
+ */
+final class Scheduler {
+    private static final int PAGE = 16;
+    private static final int MOST_DEFERRED = 1000;
+    private static final int EXPLAINED = 20;
+
+    private Scheduler() {}
+
+    static Outcome<Choice> choose(Tx tx, List<String> tags, TaskSettings settings) {
+        // Seen before the scans, but a condition only of a refusal, which a waiter then watches.
+        tx.peek(TaskTable.backlog(tx).row());
+        TaskRules.recordLapses(tx);
+        List<TaskTable.Active> active = tx.scan(TaskTable.ACTIVE.under(tx.repository()));
+        long queued = active.stream().filter(TaskTable.Active::submitted).count();
+        List<Choice.PassedOver> deferred = new ArrayList<>();
+        if (queued >= settings.maxQueue()) {
+            return nothing(
+                    tx,
+                    "Nothing is started while " + queued + " tasks wait to land (tasks.max_queue).",
+                    active.size(),
+                    deferred);
+        }
+        Optional<TaskTable.Ready> chosen = tx.stream(TaskTable.READY.under(tx.repository()), PAGE)
+                .filter(ready -> ready.tags().containsAll(tags))
+                .limit(MOST_DEFERRED)
+                .filter(ready -> isClear(tx, ready, settings, deferred))
+                .findFirst();
+        if (chosen.isEmpty()) {
+            return nothing(tx, whyNothing(tags, active.size(), deferred), active.size(), deferred);
+        }
+        TaskRecord task = TaskRules.require(tx, chosen.get().task());
+        if (task.state() != TaskState.READY) {
+            throw new IllegalStateException("The ready index lists task " + task.id() + ", which is " + task.state());
+        }
+        return Outcome.ok(new Choice(
+                TaskRules.describe(tx, task),
+                reasons(task, settings),
+                deferred.stream().limit(EXPLAINED).toList()));
+    }
+
+    private static boolean isClear(
+            Tx tx, TaskTable.Ready ready, TaskSettings settings, List<Choice.PassedOver> deferred) {
+        Optional<Overlap> inTheWay =
+                ClaimRules.overlaps(tx, new Claimant(tx.agent(), ready.task(), ready.exclusive()), ready.claims())
+                        .stream()
+                        .filter(overlap -> settings.avoidOverlaps() || ready.exclusive() || overlap.exclusive())
+                        .findFirst();
+        inTheWay.ifPresent(overlap -> deferred.add(new Choice.PassedOver(
+                ready.task(),
+                overlap.requested() + " overlaps " + overlap.pattern() + ", which " + overlap.agent() + " claims")));
+        return inTheWay.isEmpty();
+    }
+
+    private static List<String> reasons(TaskRecord task, TaskSettings settings) {
+        List<String> reasons = new ArrayList<>();
+        reasons.add("No task that can start has a higher priority than its "
+                + task.spec().priority() + ".");
+        if (task.isLapsed()) {
+            reasons.add("Its last holder, " + task.lastHolding().lease().agent()
+                    + ", has gone, and no untouched task of that priority can start.");
+        }
+        reasons.add(
+                task.unblocks() == 0
+                        ? "It has waited longest among its equals."
+                        : "It unblocks " + task.unblocks() + (task.unblocks() == 1 ? " task." : " tasks."));
+        if (settings.avoidOverlaps() && !task.spec().claims().isEmpty()) {
+            reasons.add("Its paths overlap no live claim.");
+        }
+        return reasons;
+    }
+
+    private static String whyNothing(List<String> tags, int inProgress, List<Choice.PassedOver> deferred) {
+        if (!deferred.isEmpty()) {
+            return "Every ready task overlaps a live claim (tasks.avoid_overlaps). For task "
+                    + deferred.get(0).task() + ", " + deferred.get(0).reason() + ".";
+        }
+        return "No task" + (tags.isEmpty() ? "" : " tagged " + String.join(" and ", tags)) + " is ready"
+                + (inProgress == 0 ? "." : "; " + inProgress + " in progress.");
+    }
+
+    private static Outcome<Choice> nothing(Tx tx, String message, int inProgress, List<Choice.PassedOver> deferred) {
+        tx.guard(TaskTable.backlog(tx));
+        String hint = inProgress + deferred.size() == 0
+                ? "Add work with: coord task add"
+                : "Wait for work with: coord start --wait 10m";
+        return Outcome.refused(Refusal.of(ErrorCode.NOTHING_READY, message, hint)
+                .with("inProgress", inProgress)
+                .with("deferred", deferred.size()));
+    }
+}

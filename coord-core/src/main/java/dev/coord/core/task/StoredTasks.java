@@ -1,0 +1,206 @@
+package dev.coord.core.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.Outcome;
+import dev.coord.Token;
+import dev.coord.core.claim.PatternReader;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Json;
+import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Rule;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Table;
+import dev.coord.core.engine.Tx;
+import dev.coord.queue.EntryId;
+import dev.coord.task.Choice;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskSettings;
+import dev.coord.task.TaskSpec;
+import dev.coord.task.TaskState;
+import dev.coord.task.Tasks;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** The tasks API, through the commit loop. */
+public final class StoredTasks implements Tasks {
+    private static final int TASKS_IN_A_COMMIT = 250;
+    private static final int CHARS_IN_A_COMMIT = 512 * 1024;
+
+    private final Session session;
+    private final PatternReader patterns;
+    private final TaskSettings settings;
+    private final BiFunction<Tx, EntryId, Outcome<?>> withdraw;
+
+    /** @param withdraw takes an entry out of the merge queue, or refuses because it is landing */
+    public StoredTasks(
+            Session session,
+            PatternReader patterns,
+            TaskSettings settings,
+            BiFunction<Tx, EntryId, Outcome<?>> withdraw) {
+        this.session = session;
+        this.patterns = patterns;
+        this.settings = settings;
+        this.withdraw = withdraw;
+    }
+
+    @Override
+    public Task add(TaskSpec task) {
+        TaskSpec spec = canonical(task);
+        return session.request(Request.of("task.add", Task.class, task), tx -> {
+                    GraphRules.add(tx, GraphRules.plan(tx, List.of(spec)));
+                    return Outcome.ok(TaskRules.describe(tx, TaskRules.require(tx, spec.id())));
+                })
+                .orElseThrow();
+    }
+
+    @Override
+    public int addAll(List<TaskSpec> tasks) {
+        List<TaskSpec> specs = tasks.stream().map(this::canonical).toList();
+        Deque<TaskSpec> rest = new ArrayDeque<>(session.read(tx -> GraphRules.plan(tx, specs)));
+        int count = rest.size();
+        while (true) {
+            List<TaskSpec> chunk = takeChunk(rest);
+            Rule<Integer> add = tx -> {
+                GraphRules.add(tx, GraphRules.plan(tx, chunk));
+                return Outcome.ok(count);
+            };
+            if (rest.isEmpty()) {
+                return session.request(Request.of("task.add-all", Integer.class, tasks), add)
+                        .orElseThrow();
+            }
+            session.update(add);
+        }
+    }
+
+    @Override
+    public Outcome<Task> update(TaskSpec task) {
+        TaskSpec spec = canonical(task);
+        return change(Request.of("task.update", Task.class, task), tx -> GraphRules.update(tx, spec));
+    }
+
+    @Override
+    public Task get(TaskId task) {
+        return find(task).orElseThrow(() -> TaskRules.unknown(task));
+    }
+
+    @Override
+    public Optional<Task> find(TaskId task) {
+        return session.readAndTidy(tx -> TaskRules.find(tx, task));
+    }
+
+    @Override
+    public List<Task> list() {
+        return all(List.of(TaskTable.OPEN, TaskTable.FINISHED));
+    }
+
+    @Override
+    public List<Task> unfinished() {
+        return all(List.of(TaskTable.OPEN));
+    }
+
+    @Override
+    public Task await(TaskId task, Duration timeout) {
+        return session.awaitRead(
+                timeout,
+                tx -> TaskRules.describe(tx, TaskRules.require(tx, task)),
+                found -> EnumSet.of(TaskState.DONE, TaskState.CANCELLED, TaskState.PARKED)
+                        .contains(found.state()));
+    }
+
+    @Override
+    public Outcome<Choice> next(String... tags) {
+        return session.read(tx -> Scheduler.choose(tx, List.of(tags), settings));
+    }
+
+    @Override
+    public Outcome<Task> cancel(TaskId id) {
+        return change(Request.of("task.cancel", Task.class, id), tx -> {
+            TaskRecord task = TaskRules.require(tx, id);
+            if (task.isFinished()) {
+                return task.state() == TaskState.CANCELLED
+                        ? Outcome.ok(task)
+                        : Outcome.refused(GrantRules.unavailable(tx, task));
+            }
+            Outcome<?> unqueued = task.state() == TaskState.SUBMITTED
+                    ? withdraw.apply(tx, requireNonNull(task.entry()))
+                    : Outcome.ok(task);
+            return unqueued.map(ok -> TaskRules.finish(tx, TaskRules.require(tx, id), TaskState.CANCELLED));
+        });
+    }
+
+    @Override
+    public Outcome<Task> complete(TaskId id) {
+        return change(
+                Request.of("task.complete", Task.class, id),
+                tx -> finishIf(tx, TaskRules.require(tx, id), TaskState.READY, TaskState.PARKED));
+    }
+
+    @Override
+    public Outcome<Task> complete(TaskId id, Token token) {
+        return change(
+                Request.of("task.complete", Task.class, id, token),
+                tx -> GrantRules.own(tx, id, token)
+                        .flatMap(task -> finishIf(tx, task, TaskState.HELD, TaskState.READY, TaskState.PARKED)));
+    }
+
+    @Override
+    public Outcome<Task> retry(TaskId id) {
+        return change(Request.of("task.retry", Task.class, id), tx -> {
+            TaskRecord task = TaskRules.require(tx, id);
+            if (task.state() != TaskState.PARKED && task.state() != TaskState.CANCELLED) {
+                return Outcome.refused(GrantRules.unavailable(tx, task));
+            }
+            tx.emit(Emit.event("task", "TaskRetried").with("task", id));
+            return Outcome.ok(TaskTable.change(tx, task, draft -> {
+                draft.state = TaskState.READY;
+                draft.failures = 0;
+                draft.holding =
+                        task.holding() == null ? null : task.lastHolding().marked(true, false);
+            }));
+        });
+    }
+
+    private static Outcome<TaskRecord> finishIf(Tx tx, TaskRecord task, TaskState... states) {
+        return List.of(states).contains(task.state())
+                ? Outcome.ok(TaskRules.finish(tx, task, TaskState.DONE))
+                : Outcome.refused(GrantRules.unavailable(tx, task));
+    }
+
+    private Outcome<Task> change(Request<Task> request, Rule<TaskRecord> rule) {
+        return session.request(request, tx -> rule.decide(tx).map(task -> TaskRules.describe(tx, task)));
+    }
+
+    private List<Task> all(List<Table<TaskRecord>> tables) {
+        return session.readAndTidy(tx -> {
+            TaskRules.recordLapses(tx);
+            // A task that finishes between the two scans is seen twice, and the later sight is the newer.
+            Map<TaskId, TaskRecord> tasks = new LinkedHashMap<>();
+            tables.forEach(table -> tx.scan(table.under(tx.repository())).forEach(task -> tasks.put(task.id(), task)));
+            return TaskRules.describe(tx, List.copyOf(tasks.values()));
+        });
+    }
+
+    private TaskSpec canonical(TaskSpec spec) {
+        return spec.withClaims(patterns.read(spec.claims()).toArray(String[]::new));
+    }
+
+    private static List<TaskSpec> takeChunk(Deque<TaskSpec> rest) {
+        List<TaskSpec> chunk = new ArrayList<>();
+        int chars = 0;
+        while (!rest.isEmpty() && chunk.size() < TASKS_IN_A_COMMIT && chars < CHARS_IN_A_COMMIT) {
+            chars += Json.write(rest.getFirst()).length();
+            chunk.add(rest.remove());
+        }
+        return chunk;
+    }
+}

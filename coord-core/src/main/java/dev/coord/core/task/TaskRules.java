@@ -1,0 +1,207 @@
+package dev.coord.core.task;
+
+import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
+import dev.coord.core.claim.ClaimRules;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.lease.Grant;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.Rejection;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskState;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** What happens to a task without its holder: a lapse, and the merge queue's verdict on its entry. */
+public final class TaskRules {
+    private TaskRules() {}
+
+    /** Returns a task's state, if there is such a task. */
+    public static Optional<TaskState> state(Tx tx, TaskId id) {
+        return current(tx, id).map(TaskRecord::state);
+    }
+
+    /** Returns a task as users see it, if there is such a task. */
+    public static Optional<Task> find(Tx tx, TaskId id) {
+        return current(tx, id).map(task -> describe(tx, task));
+    }
+
+    /** Returns the held and submitted tasks, at a cost that follows their number alone. */
+    public static List<Task> active(Tx tx) {
+        recordLapses(tx);
+        List<TaskId> ids = tx.scan(TaskTable.ACTIVE.under(tx.repository())).stream()
+                .map(TaskTable.Active::task)
+                .toList();
+        TaskTable.prefetch(tx, ids);
+        return describe(
+                tx,
+                ids.stream()
+                        .flatMap(id -> tx.peek(TaskTable.OPEN.at(tx.repository(), id)).stream())
+                        .toList());
+    }
+
+    /** Returns whether the task is submitted with this very entry. */
+    public static boolean awaits(Tx tx, TaskId id, EntryId entry) {
+        return awaiting(tx, id, entry).isPresent();
+    }
+
+    /** Closes the task, frees its lease, claims and branch, and unblocks what comes after it. */
+    public static void landed(Tx tx, TaskId id, EntryId entry, CommitId commit) {
+        TaskTable.find(tx, id)
+                .filter(task -> task.state() != TaskState.DONE)
+                .ifPresent(task -> finish(
+                        tx,
+                        TaskTable.change(tx, task, draft -> {
+                            draft.entry = entry;
+                            draft.landedCommit = commit;
+                        }),
+                        TaskState.DONE));
+    }
+
+    /** Gives the task back to its holder, or, if that has gone, to the backlog with its work kept. */
+    public static void rejected(Tx tx, TaskId id, EntryId entry, Rejection rejection) {
+        awaiting(tx, id, entry)
+                .ifPresent(task -> handBack(tx, TaskTable.change(tx, task, draft -> {
+                    draft.lastRejection = rejection;
+                    draft.holding = task.lastHolding().marked(false, true);
+                })));
+    }
+
+    /** Does what {@link #rejected} does, and blames nobody. */
+    public static void withdrawn(Tx tx, TaskId id, EntryId entry) {
+        awaiting(tx, id, entry).ifPresent(task -> handBack(tx, task));
+    }
+
+    /** Returns a task, having recorded its lapse if its lease has run out. */
+    static Optional<TaskRecord> current(Tx tx, TaskId id) {
+        Optional<TaskRecord> found = TaskTable.find(tx, id);
+        if (found.isEmpty() || found.get().state() != TaskState.HELD) {
+            return found;
+        }
+        TaskRecord task = found.get();
+        Instant expiry = peekLease(tx, task).map(Grant::expiresAt).orElse(tx.now());
+        if (lease(tx, task).isEmpty()) {
+            tx.evenIfRefused(() -> {
+                tx.emit(TaskTable.event("TaskLapsed", task));
+                reopen(tx, task, expiry);
+            });
+        }
+        return TaskTable.find(tx, id);
+    }
+
+    static TaskRecord require(Tx tx, TaskId id) {
+        return current(tx, id).orElseThrow(() -> unknown(id));
+    }
+
+    static NotAppliedException unknown(TaskId id) {
+        return NotAppliedException.notFound("There is no task " + id + ".", "See the tasks with: coord task list");
+    }
+
+    /** Records the lapses of all held tasks, and has a waiting rule run again at the next. Renewals do not conflict with it. */
+    static void recordLapses(Tx tx) {
+        List<TaskTable.Active> held = tx.scan(TaskTable.ACTIVE.under(tx.repository())).stream()
+                .filter(active -> !active.submitted())
+                .toList();
+        tx.prefetch(
+                held.stream().map(active -> LeaseRules.row(tx, active.branch())).toList(), List.of());
+        for (TaskTable.Active active : held) {
+            tx.peek(LeaseRules.row(tx, active.branch()))
+                    .filter(lease ->
+                            active.task().equals(lease.task()) && tx.now().isBefore(lease.expiresAt()))
+                    .ifPresentOrElse(lease -> tx.wakeAt(lease.expiresAt()), () -> current(tx, active.task()));
+        }
+    }
+
+    /** Returns the live lease of the task's latest grant. */
+    static Optional<Grant> lease(Tx tx, TaskRecord task) {
+        return Optional.ofNullable(task.holding())
+                .flatMap(holding -> LeaseRules.heldWith(
+                                tx, holding.lease().resource(), holding.lease().token())
+                        .toOptional());
+    }
+
+    static Task describe(Tx tx, TaskRecord task) {
+        return task.toTask(
+                tx.peek(TaskTable.body(tx, task.id())).orElse(""),
+                task.isActive() ? peekLease(tx, task).map(Grant::expiresAt).orElse(null) : null);
+    }
+
+    static List<Task> describe(Tx tx, List<TaskRecord> tasks) {
+        tx.prefetch(tasks.stream().map(task -> TaskTable.body(tx, task.id())).toList(), List.of());
+        return tasks.stream()
+                .sorted(Comparator.comparingLong(TaskRecord::order))
+                .map(task -> describe(tx, task))
+                .toList();
+    }
+
+    /** Returns a task that has lost its lease to the backlog, or parks it if it has failed too often. */
+    static TaskRecord reopen(Tx tx, TaskRecord task, Instant endedAt) {
+        Holding holding = task.lastHolding();
+        freeClaim(tx, holding, !holding.released());
+        int failures = task.failures() + (countsAsFailure(holding) ? 1 : 0);
+        boolean parked = countsAsFailure(holding) && failures >= holding.maxAttempts();
+        if (parked) {
+            tx.emit(TaskTable.event("TaskParked", task).with("failures", failures));
+        }
+        return TaskTable.change(tx, task, draft -> {
+            draft.state = parked ? TaskState.PARKED : TaskState.READY;
+            draft.failures = failures;
+            draft.holding = holding.withClaim(null).ended(endedAt);
+        });
+    }
+
+    static boolean countsAsFailure(Holding holding) {
+        return holding.failed() || !holding.released();
+    }
+
+    /** Makes a task done or cancelled. */
+    static TaskRecord finish(Tx tx, TaskRecord task, TaskState state) {
+        Holding holding = task.holding();
+        if (holding != null) {
+            lease(tx, task).ifPresent(lease -> LeaseRules.release(tx, lease.resource(), lease.token()));
+            freeClaim(tx, holding, false);
+            BranchRules.free(tx, holding.branch());
+        }
+        TaskRecord finished = TaskTable.change(tx, task, draft -> {
+            draft.state = state;
+            draft.holding = holding == null
+                    ? null
+                    : holding.withClaim(null).ended(task.isActive() ? tx.now() : holding.endedAt());
+        });
+        tx.emit(TaskTable.event(state == TaskState.DONE ? "TaskDone" : "TaskCancelled", finished)
+                .with("commit", task.landedCommit()));
+        if (state == TaskState.DONE) {
+            GraphRules.unblockDependents(tx, task.id());
+        }
+        return finished;
+    }
+
+    private static void handBack(Tx tx, TaskRecord task) {
+        Holding holding = task.lastHolding();
+        tx.emit(TaskTable.event("TaskReturned", task).with("entry", task.entry()));
+        if (lease(tx, task).isEmpty()) {
+            reopen(tx, task, tx.now());
+            return;
+        }
+        Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.tie(tx, claim, holding.branch()));
+        TaskTable.change(tx, task, draft -> draft.state = TaskState.HELD);
+    }
+
+    private static Optional<TaskRecord> awaiting(Tx tx, TaskId id, EntryId entry) {
+        return TaskTable.find(tx, id).filter(task -> task.state() == TaskState.SUBMITTED && entry.equals(task.entry()));
+    }
+
+    private static Optional<Grant> peekLease(Tx tx, TaskRecord task) {
+        Grant granted = task.lastHolding().lease();
+        return tx.peek(LeaseRules.row(tx, granted.resource()))
+                .filter(lease -> lease.token().equals(granted.token()));
+    }
+
+    private static void freeClaim(Tx tx, Holding holding, boolean expired) {
+        Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.free(tx, claim, expired));
+    }
+}
