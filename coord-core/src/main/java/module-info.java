@@ -19,4 +19,7 @@ open module dev.coord.core {
             dev.coord.runtime;
     exports dev.coord.core.pattern to
             dev.coord.runtime;
+    exports dev.coord.core.queue to
+            dev.coord.runtime,
+            dev.coord.testkit;
 }

@@ -6,5 +6,6 @@ module dev.coord.git {
 
     exports dev.coord.git;
     exports dev.coord.git.process;
+    exports dev.coord.git.queue;
     exports dev.coord.git.worktree;
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks all must pass, in order; null if none are configured, which is not the same as an empty list
  * @param requiredChecks the names of checks that an outside system must {@linkplain MergeQueue#report report}
  * @param approvals how many must approve an entry
- * @param reviewers whose reviews count; if empty, anybody's
+ * @param reviewers whose approvals count; if empty, anybody's
  * @param slots how many candidates are checked at once
  * @param maxBatch the most entries that one candidate adds to the one before it
  * @param confirmations how often a failure must repeat, at least, before an entry is blamed

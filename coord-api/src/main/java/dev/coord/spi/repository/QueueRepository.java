@@ -33,6 +33,9 @@ public interface QueueRepository {
     /** Returns whether {@code commit} is {@code tip} or one of its ancestors; false if it is not known here. */
     boolean contains(CommitId tip, CommitId commit);
 
+    /** Returns the newest commit that both contain, unless they share no history. */
+    Optional<CommitId> mergeBase(CommitId one, CommitId other);
+
     /** Returns the paths that differ between two commits. A renamed file counts under both names. */
     List<String> changedPaths(CommitId from, CommitId to);
 

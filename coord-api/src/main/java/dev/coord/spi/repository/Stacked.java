@@ -25,6 +25,9 @@ public sealed interface Stacked {
     /** The change shares a commit with {@code source}, which was squashed. */
     record AlreadySquashed(CommitId source) implements Stacked {}
 
+    /** The change merged, but the settings that it would leave cannot be used. */
+    record InvalidSettings(String why) implements Stacked {}
+
     /** The change's commit is missing, or shares no history with the target. */
     record Unusable(String why) implements Stacked {}
 }

@@ -32,6 +32,9 @@ public interface TargetBranch {
     /** Returns the tip as this machine last saw it, without the network if it can. */
     CommitId lastSeenTip();
 
+    /** Returns the name by which a user's Git knows the target, such as {@code origin/main}. */
+    String revision();
+
     /** Keeps a submitted commit alive, and within reach of every machine that may be the merger. */
     void pin(CommitId commit);
 

@@ -33,6 +33,7 @@ public final class Candidate {
 
     private long runningSince = NEVER;
     private boolean passed;
+    private boolean doubted;
     private int failures;
     private long firstFailedAt = NEVER;
     private long lastFailedAt;
@@ -95,6 +96,11 @@ public final class Candidate {
         return passed;
     }
 
+    /** Returns whether it is known to be good or bad. */
+    public boolean isDecided() {
+        return isGood() || isBad();
+    }
+
     boolean isRunning() {
         return runningSince != NEVER;
     }
@@ -139,6 +145,15 @@ public final class Candidate {
 
     void start(long now) {
         runningSince = now;
+        doubted = false;
+    }
+
+    void doubt() {
+        doubted = true;
+    }
+
+    boolean isDoubted() {
+        return doubted;
     }
 
     void stop() {

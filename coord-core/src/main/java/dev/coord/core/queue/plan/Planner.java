@@ -111,6 +111,11 @@ public final class Planner {
         tip = candidate;
     }
 
+    /** Has a red tip checked once more, since what broke it may lie outside the repository. */
+    public void doubtTip() {
+        tip.doubt();
+    }
+
     /** Notes that an entry was rejected for its checks. */
     public void blamed() {
         odds = odds.afterEntry(true);

@@ -82,6 +82,9 @@ final class Round {
     /** On a red tip nobody can be blamed. Each entry is tried alone, and one that passes lands out of turn. */
     private void lookForAFix() {
         plan.red = tip.failure();
+        if (!entries.isEmpty() && (tip.isDoubted() || tip.isRunning())) {
+            wanted.add(tip);
+        }
         List<Candidate> untried = new ArrayList<>();
         for (EntryId entry : entries) {
             Candidate alone = child(tip, entry);
@@ -148,7 +151,7 @@ final class Round {
             return;
         }
         boolean guilty = suspect.isGuilty(failuresToBlame) && good.failures() == 0;
-        if (guilty && good == tip) {
+        if (guilty && good == tip && !behindSuspect) {
             plan.guilty.add(suspect);
             return;
         }

@@ -1,0 +1,56 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.queue.EntryId;
+import dev.coord.spi.repository.Landing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides whether a target may move.
+ *
+ * @param resumes how often the queue has been resumed
+ * @param finished how many of its entries have ended
+ */
+record Control(@Nullable Pause pause, @Nullable Intent intent, long resumes, long finished) {
+    static final Control NONE = new Control(null, null, 0, 0);
+
+    /** @param untilResumed whether a person must end it; if not, the merger does when the cause is gone */
+    record Pause(String reason, boolean untilResumed) {}
+
+    /**
+     * A landing that is decided, and whose outcome is not recorded yet.
+     *
+     * @param landedAs each entry's commit on the target
+     */
+    record Intent(Landing landing, List<EntryId> entries, List<CommitId> landedAs) {}
+
+    boolean isStopped() {
+        return pause != null && pause.untilResumed();
+    }
+
+    @Nullable
+    String pausedFor() {
+        return pause == null ? null : pause.reason();
+    }
+
+    boolean isLanding(EntryId entry) {
+        return intent != null && intent.entries().contains(entry);
+    }
+
+    Control withPause(@Nullable Pause changed) {
+        return new Control(changed, intent, resumes, finished);
+    }
+
+    Control withIntent(@Nullable Intent changed) {
+        return new Control(pause, changed, resumes, finished);
+    }
+
+    Control resumed() {
+        return new Control(null, intent, resumes + 1, finished);
+    }
+
+    Control withOneMoreFinished() {
+        return new Control(pause, intent, resumes, finished + 1);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.core.engine.Emit;
+import dev.coord.queue.Consent;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.EntryState;
+import dev.coord.queue.MergeStrategy;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Rejection;
+import dev.coord.queue.Review;
+import dev.coord.spi.repository.Change;
+import dev.coord.task.TaskId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stored of an entry.
+ *
+ * @param commits the oldest of the commits that it brings, newest first, by which a later entry finds what they share
+ * @param madeOn the other branches on which some of its commits were made
+ * @param borrowed the commits in it that must land through another task or entry first
+ * @param ending absent while it is open
+ */
+record EntryRecord(
+        long number,
+        @Nullable TaskId task,
+        String agent,
+        String branch,
+        String target,
+        CommitId commit,
+        String title,
+        int priority,
+        Instant submittedAt,
+        List<CommitId> commits,
+        List<String> madeOn,
+        List<Borrowed> borrowed,
+        List<Review> reviews,
+        @Nullable Ending ending) {
+
+    /** A commit that belongs to another branch, and to that branch's task if it has one. */
+    record Borrowed(
+            CommitId commit, String branch, @Nullable TaskId task) {
+        boolean isFrom(EntryRecord owner) {
+            return owner.isFor(task, branch);
+        }
+
+        String owner() {
+            return task != null ? "task " + task : "branch " + branch;
+        }
+    }
+
+    record Ending(
+            EntryState state,
+            Instant at,
+            @Nullable CommitId landedCommit,
+            @Nullable Rejection rejection) {}
+
+    EntryId id() {
+        return new EntryId("e" + number);
+    }
+
+    Optional<TaskId> ownTask() {
+        return Optional.ofNullable(task);
+    }
+
+    boolean isFor(@Nullable TaskId otherTask, String otherBranch) {
+        return branch.equals(otherBranch) || (task != null && task.equals(otherTask));
+    }
+
+    Consent consent(QueueSettings settings) {
+        if (reviews.stream().anyMatch(review -> !review.approves())) {
+            return Consent.OBJECTED;
+        }
+        return approvals(settings) >= settings.approvals() ? Consent.GIVEN : Consent.UNKNOWN;
+    }
+
+    long approvals(QueueSettings settings) {
+        return reviews.stream()
+                .filter(Review::approves)
+                .filter(review ->
+                        settings.reviewers().isEmpty() || settings.reviewers().contains(review.reviewer()))
+                .count();
+    }
+
+    boolean mayLand(QueueSettings settings) {
+        return borrowed.isEmpty() && consent(settings) == Consent.GIVEN;
+    }
+
+    Change change(MergeStrategy strategy) {
+        return new Change(id(), task, agent, commit, title, submittedAt, strategy);
+    }
+
+    Emit event(String kind) {
+        return QueueTables.event(kind, target)
+                .with("entry", id())
+                .with("task", task)
+                .with("author", agent)
+                .with("branch", branch)
+                .with("commit", commit);
+    }
+
+    EntryRecord withReviews(List<Review> changed) {
+        return with(borrowed, changed, ending);
+    }
+
+    EntryRecord withBorrowed(List<Borrowed> changed) {
+        return with(changed, reviews, ending);
+    }
+
+    EntryRecord endedBy(Ending end) {
+        return with(borrowed, reviews, end);
+    }
+
+    private EntryRecord with(List<Borrowed> owed, List<Review> answers, @Nullable Ending end) {
+        return new EntryRecord(
+                number,
+                task,
+                agent,
+                branch,
+                target,
+                commit,
+                title,
+                priority,
+                submittedAt,
+                commits,
+                madeOn,
+                owed,
+                answers,
+                end);
+    }
+}

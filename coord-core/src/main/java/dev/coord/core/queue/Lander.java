@@ -1,0 +1,102 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.CoordException;
+import dev.coord.Outcome;
+import dev.coord.RefusedException;
+import dev.coord.Token;
+import dev.coord.core.engine.Tx;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Rejection;
+import dev.coord.spi.repository.TargetBranch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out a merger's decisions under its token: it lands in three steps, settles open intents, and rejects. */
+final class Lander {
+    private static final Logger LOG = LoggerFactory.getLogger(Lander.class);
+
+    private final Post post;
+    private final MergerRules rules;
+    private final Tally tally;
+
+    /** The pins of landed entries, which are dropped when the merger has nothing better to do. */
+    private final List<CommitId> landedPins = new ArrayList<>();
+
+    Lander(Post post, Token token, Tally tally) {
+        this.post = post;
+        this.tally = tally;
+        rules = new MergerRules(post.target(), token);
+    }
+
+    /** Commits one of the merger's rules, or throws {@code stale-token}. */
+    boolean commit(BiFunction<MergerRules, Tx, Outcome<Boolean>> rule) {
+        return post.session().update(rules.fenced(tx -> rule.apply(rules, tx))).orElseThrow();
+    }
+
+    void pause(String reason, boolean untilResumed) {
+        commit((rules, tx) -> rules.pause(tx, new Control.Pause(reason, untilResumed)));
+        tally.paused(post.session()
+                .read(tx -> new QueueTables(tx).control(post.target()))
+                .pausedFor());
+    }
+
+    boolean reject(EntryRecord entry, Rejection rejection, String log) {
+        boolean rejected = commit((rules, tx) -> rules.reject(tx, entry.id(), rejection, log));
+        if (rejected) {
+            tally.rejected();
+        }
+        return rejected;
+    }
+
+    /** Records the intent, moves the target, and records what is true. Returns whether the entries landed. */
+    boolean land(Control.Intent intent, QueueSettings settings) {
+        if (!commit((rules, tx) -> rules.intend(tx, intent, settings))) {
+            return false;
+        }
+        CoordException fault = null;
+        try {
+            post.branch().move(intent.landing());
+        } catch (RefusedException e) {
+            pause(e.getMessage() + " " + e.hint(), true);
+        } catch (CoordException e) {
+            fault = e;
+        }
+        boolean landed = settle(intent) == TargetBranch.Settlement.LANDED;
+        // Being outrun by an outside push is no fault.
+        if (fault != null
+                && !landed
+                && post.branch().tip().equals(intent.landing().move().from())) {
+            throw fault;
+        }
+        return landed;
+    }
+
+    /** The one way in which an intent ends, whoever recorded it and whatever has happened since. */
+    TargetBranch.Settlement settle(Control.Intent intent) {
+        TargetBranch.Settlement settlement = post.branch().settle(intent.landing());
+        boolean landed = settlement == TargetBranch.Settlement.LANDED;
+        if (settlement != TargetBranch.Settlement.PENDING
+                && commit((rules, tx) -> rules.record(tx, intent, landed))
+                && landed) {
+            tally.landed(intent.entries().size());
+            landedPins.addAll(intent.landing().commits());
+        }
+        return settlement;
+    }
+
+    /** Drops the pins of landed entries, once there are at least this many. A pin that stays does no harm. */
+    void tidy(int atLeast) {
+        if (landedPins.size() >= atLeast) {
+            try {
+                post.branch().unpin(List.copyOf(landedPins));
+            } catch (CoordException e) {
+                LOG.debug("The pins of landed entries stay", e);
+            }
+            landedPins.clear();
+        }
+    }
+}

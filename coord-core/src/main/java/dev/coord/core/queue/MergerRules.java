@@ -1,0 +1,149 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.Outcome;
+import dev.coord.Token;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Rule;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.task.TaskRules;
+import dev.coord.lease.Resource;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.EntryState;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Rejection;
+import dev.coord.spi.repository.RefMove;
+import java.util.List;
+
+/** The commits of a merger. Each checks the merger's token, so that one which has been replaced changes nothing. */
+record MergerRules(String target, Token token) {
+    static Resource role(String target) {
+        return new Resource(Resource.Kind.MERGER, target);
+    }
+
+    /** Wraps a rule so that it applies only while this merger holds its lease. */
+    <T> Rule<T> fenced(Rule<T> rule) {
+        return tx -> LeaseRules.heldWith(tx, role(target), token).flatMap(held -> rule.decide(tx));
+    }
+
+    /**
+     * Records the intent to land, if the entries, their tasks, their reviews and the reports, all read afresh, allow it.
+     * From here on nobody can stop the entries.
+     */
+    Outcome<Boolean> intend(Tx tx, Control.Intent intent, QueueSettings settings) {
+        QueueTables tables = new QueueTables(tx);
+        Control control = tables.control(target);
+        RefMove move = intent.landing().move();
+        boolean reported = settings.requiredChecks().isEmpty()
+                || tables.progress(target)
+                        .verdictOn(move.to(), settings.requiredChecks())
+                        .filter(result -> result.verdict().isPass())
+                        .isPresent();
+        if (control.isStopped() || control.intent() != null || !reported) {
+            return Outcome.ok(false);
+        }
+        tables.prefetchOpen(intent.entries());
+        for (EntryId id : intent.entries()) {
+            EntryRecord entry = tables.open(id).orElse(null);
+            if (entry == null || !entry.mayLand(settings)) {
+                return Outcome.ok(false);
+            }
+            if (entry.task() != null && !TaskRules.awaits(tx, entry.task(), id)) {
+                return QueueRules.withdraw(tx, id).map(withdrawn -> false);
+            }
+        }
+        tables.put(target, control.withIntent(intent));
+        tx.emit(QueueTables.event("LandingBegun", target)
+                .with("from", move.from())
+                .with("to", move.to())
+                .with("entries", intent.entries())
+                .with("token", token));
+        return Outcome.ok(true);
+    }
+
+    /** Records what became of an intent, unless that has been done. */
+    Outcome<Boolean> record(Tx tx, Control.Intent intent, boolean landed) {
+        QueueTables tables = new QueueTables(tx);
+        Control control = tables.control(target);
+        if (!intent.equals(control.intent())) {
+            return Outcome.ok(false);
+        }
+        tables.put(target, control.withIntent(null));
+        tables.prefetchOpen(intent.entries());
+        for (int i = 0; i < intent.entries().size(); i++) {
+            EntryRecord entry = tables.entry(intent.entries().get(i));
+            if (landed) {
+                CommitId commit = intent.landedAs().get(i);
+                tables.finish(entry, EntryState.LANDED, commit, null);
+                tx.emit(entry.event("EntryLanded")
+                        .with("landedCommit", commit)
+                        .with("checkedCommit", intent.landing().move().to()));
+                entry.ownTask().ifPresent(task -> TaskRules.landed(tx, task, entry.id(), commit));
+            } else {
+                tx.emit(entry.event("EntryRequeued"));
+            }
+        }
+        return Outcome.ok(true);
+    }
+
+    Outcome<Boolean> reject(Tx tx, EntryId id, Rejection rejection, String log) {
+        QueueTables tables = new QueueTables(tx);
+        EntryRecord entry = tables.open(id).orElse(null);
+        if (entry == null || tables.control(target).isLanding(id)) {
+            return Outcome.ok(false);
+        }
+        tables.finish(entry, EntryState.REJECTED, null, rejection);
+        if (!log.isEmpty()) {
+            tx.put(tables.log(id), log);
+        }
+        tx.emit(entry.event("EntryRejected")
+                .with("reason", rejection.reason())
+                .with("summary", rejection.summary())
+                .with("files", rejection.files().isEmpty() ? null : rejection.files()));
+        entry.ownTask().ifPresent(task -> TaskRules.rejected(tx, task, id, rejection));
+        return Outcome.ok(true);
+    }
+
+    /** Notes that a commit which an entry had borrowed is on the target. */
+    Outcome<Boolean> repaid(Tx tx, EntryId id, CommitId commit) {
+        QueueTables tables = new QueueTables(tx);
+        tables.open(id).ifPresent(entry -> {
+            tables.put(entry.withBorrowed(entry.borrowed().stream()
+                    .filter(borrowed -> !borrowed.commit().equals(commit))
+                    .toList()));
+            tx.emit(entry.event("DependencyLanded").with("dependency", commit));
+        });
+        return Outcome.ok(true);
+    }
+
+    /** Stores what the merger is doing, and keeps the reports on the commits that still matter. */
+    Outcome<Boolean> note(Tx tx, Progress progress, List<Emit> events) {
+        QueueTables tables = new QueueTables(tx);
+        Progress before = tables.progress(target);
+        tables.put(
+                target,
+                progress.withReports(before.reports().stream()
+                        .filter(report -> progress.reportable().contains(report.commit()))
+                        .toList()));
+        events.forEach(tx::emit);
+        if ((before.red() == null) != (progress.red() == null)) {
+            tx.emit(QueueTables.event(progress.red() == null ? "TargetNoLongerRed" : "TargetRed", target)
+                    .with("summary", progress.red()));
+        }
+        return Outcome.ok(true);
+    }
+
+    /** Pauses, unless the queue already waits for a person, whose reason stands. */
+    Outcome<Boolean> pause(Tx tx, Control.Pause pause) {
+        return new QueueTables(tx).control(target).isStopped()
+                ? Outcome.ok(false)
+                : QueueRules.pause(tx, target, pause);
+    }
+
+    /** Ends a pause whose cause is gone. */
+    Outcome<Boolean> clear(Tx tx) {
+        Control control = new QueueTables(tx).control(target);
+        return control.pause() == null || control.isStopped() ? Outcome.ok(false) : QueueRules.resume(tx, target);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.coord.core.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Token;
+import dev.coord.core.engine.Deadline;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.queue.plan.Candidate;
+import dev.coord.core.queue.plan.Plan;
+import dev.coord.core.queue.plan.Planner;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.WaitingFor;
+import dev.coord.spi.repository.CheckResult;
+import dev.coord.spi.repository.Stacked;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The checking of entries under one version of the settings: a planner, and the runs and events that follow its plans. */
+final class Pipeline {
+    private static final int MOST_FLAKY_NAMES = 100;
+    private static final Duration BEFORE_DOUBTING_RED = Duration.ofMinutes(5);
+
+    final QueueSettings settings;
+    final Planner planner;
+    private final Post post;
+    private final Runs runs;
+    private final Scopes scopes;
+    private final Map<String, Integer> flakes;
+    private final List<Emit> events = new ArrayList<>();
+    private final Set<EntryId> obtained = new HashSet<>();
+    private Map<EntryId, EntryRecord> entries = Map.of();
+    private Deadline redUntil;
+    private long resumes;
+
+    Pipeline(Post post, Runs runs, CommitId tip, QueueState state) {
+        this.post = post;
+        this.runs = runs;
+        settings = post.settingsAt(tip);
+        planner = new Planner(tip, settings, state.progress().odds(), this::stack);
+        scopes = new Scopes(post.repository(), settings);
+        flakes = new TreeMap<>(state.progress().flakes());
+        redUntil = Deadline.after(BEFORE_DOUBTING_RED, post.platform());
+        resumes = state.control().resumes();
+    }
+
+    EntryRecord entry(EntryId id) {
+        return requireNonNull(entries.get(id));
+    }
+
+    /** Takes in the results so far, plans, and starts and cancels runs to match. */
+    Plan advance(QueueState state) {
+        runs.collect().forEach(this::takeIn);
+        Map<EntryId, EntryRecord> eligible = new LinkedHashMap<>();
+        state.inTurn(settings).stream()
+                .filter(entry -> entry.mayLand(settings))
+                .forEach(entry -> eligible.put(entry.id(), entry));
+        entries = eligible;
+        obtained.retainAll(eligible.keySet());
+        if (redUntil.hasPassed() || resumes != state.control().resumes()) {
+            planner.doubtTip();
+            redUntil = Deadline.after(BEFORE_DOUBTING_RED, post.platform());
+            resumes = state.control().resumes();
+        }
+        Plan plan = planner.plan(
+                List.copyOf(eligible.keySet()),
+                commit -> state.progress().verdictOn(commit, settings.requiredChecks()));
+        for (Candidate doomed : plan.cancel()) {
+            runs.cancel(doomed);
+            events.add(event("CheckCancelled", doomed));
+        }
+        plan.start().forEach(this::start);
+        return plan;
+    }
+
+    /** Returns the events since the last call. */
+    List<Emit> drainEvents() {
+        List<Emit> drained = List.copyOf(events);
+        events.clear();
+        return drained;
+    }
+
+    Progress progress(Plan plan, Token merger) {
+        Map<String, CommitId> candidates = new TreeMap<>();
+        Map<String, WaitingFor> waiting = new TreeMap<>();
+        Set<CommitId> reportable = new LinkedHashSet<>();
+        List<Candidate> live = new ArrayList<>(plan.live());
+        // An entry is shown with the shortest candidate that is still undecided.
+        live.sort(Comparator.comparing(Candidate::isDecided)
+                .thenComparing(candidate -> candidate.line().size()));
+        for (Candidate candidate : live) {
+            reportable.add(candidate.commit());
+            for (Candidate part : candidate.line()) {
+                String id = part.entry().value();
+                if (candidates.putIfAbsent(id, candidate.commit()) == null && candidate.awaitsReport()) {
+                    waiting.put(id, WaitingFor.CHECK);
+                }
+            }
+        }
+        if (runs.isEmpty() && !waiting.isEmpty() && plan.land().isEmpty()) {
+            entries.keySet().forEach(id -> waiting.put(id.value(), WaitingFor.CHECK));
+        }
+        plan.waiting().forEach((id, why) -> waiting.put(id.value(), why));
+        reportable.add(planner.tip());
+        return new Progress(
+                merger,
+                settings.requiredChecks().isEmpty() ? List.of() : List.copyOf(reportable),
+                candidates,
+                waiting,
+                plan.red().map(Verdicts::describe).orElse(null),
+                List.of(),
+                new TreeMap<>(flakes),
+                planner.odds());
+    }
+
+    private Stacked stack(CommitId onto, EntryId id) {
+        EntryRecord entry = entry(id);
+        if (!obtained.contains(id)) {
+            post.branch().obtain(entry.commit());
+            obtained.add(id);
+        }
+        Stacked stacked = post.repository().stack(onto, entry.change(settings.strategy()));
+        if (stacked instanceof Stacked.Merged merged && merged.paths().contains(QueueSettings.FILE)) {
+            try {
+                post.settingsAt(merged.commit());
+            } catch (NotAppliedException e) {
+                if (e.code() != ErrorCode.INVALID) {
+                    throw e;
+                }
+                return new Stacked.InvalidSettings(e.getMessage());
+            }
+        }
+        return stacked;
+    }
+
+    private void start(Candidate candidate) {
+        CommitId tip = planner.tip();
+        CommitId commit = candidate.commit();
+        boolean isControl = commit.equals(tip) || candidate.hasPassed();
+        List<String> inQuestion = candidate.checksInQuestion();
+        runs.start(
+                candidate,
+                () -> isControl ? scopes.forControl(inQuestion) : scopes.needed(tip, commit),
+                settings.setup(),
+                ran -> scopes.passed(commit, ran));
+        events.add(event("CheckStarted", candidate)
+                .with("entries", candidate.line().stream().map(Candidate::entry).toList()));
+    }
+
+    private void takeIn(Runs.Ended ended) {
+        CheckResult result = ended.result();
+        events.add(event("CheckFinished", ended.candidate())
+                .with("verdict", Verdicts.word(result.verdict()))
+                .with("check", result.verdict().isPass() ? null : result.check())
+                .with("log", result.log()));
+        planner.finished(ended.candidate(), result).ifPresent(flake -> {
+            if (flakes.size() < MOST_FLAKY_NAMES || flakes.containsKey(flake.check())) {
+                flakes.merge(flake.check(), 1, Integer::sum);
+            }
+            events.add(event("CheckFlaked", ended.candidate())
+                    .with("check", flake.check())
+                    .with("log", flake.log()));
+        });
+    }
+
+    private Emit event(String kind, Candidate candidate) {
+        return QueueTables.event(kind, post.target()).with("candidate", candidate.commit());
+    }
+}

@@ -1,0 +1,20 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.spi.repository.Lineage;
+import java.util.List;
+import java.util.SortedMap;
+
+/**
+ * What the repository says about a commit that is about to be submitted. Make one with {@link Queues#propose}.
+ *
+ * @param paths the paths that it changes since it left the target
+ * @param madeElsewhere for each other branch on which some of its commits were made, the newest of them
+ */
+public record Proposal(
+        String target,
+        String branch,
+        CommitId commit,
+        Lineage lineage,
+        List<String> paths,
+        SortedMap<String, CommitId> madeElsewhere) {}

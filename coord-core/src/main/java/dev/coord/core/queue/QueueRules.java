@@ -1,0 +1,164 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.task.TaskRules;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.EntryState;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Review;
+import dev.coord.queue.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What agents and reviewers may do to a queue and its entries. */
+public final class QueueRules {
+    private static final int MOST_REVIEWS = 100;
+
+    private QueueRules() {}
+
+    /** Takes an entry out of the queue, and tells its task. Refused with {@code too-late} once it is landing. */
+    public static Outcome<EntryId> withdraw(Tx tx, EntryId id) {
+        QueueTables tables = new QueueTables(tx);
+        EntryRecord entry = tables.entry(id);
+        if (entry.ending() != null && entry.ending().state() == EntryState.WITHDRAWN) {
+            return Outcome.ok(id);
+        }
+        return changeable(tx, entry).map(open -> {
+            tables.finish(open, EntryState.WITHDRAWN, null, null);
+            tx.emit(open.event("EntryWithdrawn"));
+            open.ownTask().ifPresent(task -> TaskRules.withdrawn(tx, task, id));
+            return id;
+        });
+    }
+
+    static Outcome<EntryRecord> approve(Tx tx, EntryId id, QueueSettings settings) {
+        return changeable(tx, new QueueTables(tx).entry(id)).flatMap(entry -> {
+            if (entry.agent().equals(tx.agent())) {
+                return Outcome.refused(
+                        ErrorCode.NOT_ALLOWED,
+                        tx.agent() + " submitted entry " + id + ", and cannot approve it.",
+                        "Ask another agent to review it.");
+            }
+            if (!settings.reviewers().isEmpty() && !settings.reviewers().contains(tx.agent())) {
+                return Outcome.refused(
+                        ErrorCode.NOT_ALLOWED,
+                        tx.agent() + " is not in queue.reviewers of " + entry.target() + ".",
+                        "Ask one of: " + String.join(", ", settings.reviewers()));
+            }
+            return review(tx, entry, new Review(tx.agent(), null, tx.now()), entry.event("EntryApproved"));
+        });
+    }
+
+    static Outcome<EntryRecord> object(Tx tx, EntryId id, String reason) {
+        return changeable(tx, new QueueTables(tx).entry(id))
+                .flatMap(entry -> review(
+                        tx,
+                        entry,
+                        new Review(tx.agent(), reason, tx.now()),
+                        entry.event("EntryObjected").with("reason", reason)));
+    }
+
+    static Outcome<EntryRecord> revoke(Tx tx, EntryId id) {
+        return changeable(tx, new QueueTables(tx).entry(id)).flatMap(entry -> {
+            if (entry.reviews().stream().noneMatch(review -> review.reviewer().equals(tx.agent()))) {
+                throw NotAppliedException.notFound(
+                        tx.agent() + " has neither approved nor objected to entry " + id + ".",
+                        "Name the reviewer with --agent.");
+            }
+            return review(tx, entry, null, entry.event("ReviewRevoked"));
+        });
+    }
+
+    /** Only a pass or a failure is an answer; any other verdict takes an earlier answer back. */
+    static Outcome<CommitId> report(Tx tx, String target, CommitId commit, String check, Verdict verdict) {
+        QueueTables tables = new QueueTables(tx);
+        Progress progress = tables.progress(target);
+        Control.Intent intent = tables.control(target).intent();
+        boolean landing = intent != null && intent.landing().move().to().equals(commit);
+        if (landing || !progress.reportable().contains(commit)) {
+            return Outcome.refused(
+                    ErrorCode.TOO_LATE,
+                    "Commit " + commit.abbreviated() + (landing ? " is landing on " : " is not a candidate for ")
+                            + target + ".",
+                    "See each entry's candidate with: coord queue list");
+        }
+        List<Progress.Report> reports = new ArrayList<>(progress.reports());
+        reports.removeIf(
+                report -> report.commit().equals(commit) && report.check().equals(check));
+        if (verdict.isPass() || verdict instanceof Verdict.Failed) {
+            reports.add(new Progress.Report(commit, check, verdict.isPass() ? null : verdict.summary()));
+        }
+        tables.put(target, progress.withReports(reports));
+        tables.announce();
+        tx.emit(QueueTables.event("CheckReported", target)
+                .with("candidate", commit)
+                .with("check", check)
+                .with("verdict", Verdicts.word(verdict)));
+        return Outcome.ok(commit);
+    }
+
+    static Outcome<Boolean> pause(Tx tx, String target, Control.Pause pause) {
+        QueueTables tables = new QueueTables(tx);
+        Control control = tables.control(target);
+        if (pause.equals(control.pause())) {
+            return Outcome.ok(false);
+        }
+        tables.put(target, control.withPause(pause));
+        tx.emit(QueueTables.event("QueuePaused", target)
+                .with("reason", pause.reason())
+                .with("untilResumed", pause.untilResumed()));
+        return Outcome.ok(true);
+    }
+
+    static Outcome<Boolean> resume(Tx tx, String target) {
+        QueueTables tables = new QueueTables(tx);
+        Control control = tables.control(target);
+        tables.put(target, control.resumed());
+        tx.emit(QueueTables.event("QueueResumed", target).with("was", control.pausedFor()));
+        return Outcome.ok(true);
+    }
+
+    static <T> Outcome<T> tooLate(EntryRecord entry, EntryState state) {
+        String word = state.name().toLowerCase(Locale.ROOT);
+        return Outcome.refused(Refusal.of(
+                        ErrorCode.TOO_LATE,
+                        "Entry " + entry.id() + " is already " + word + ".",
+                        "See it with: coord queue show " + entry.id())
+                .with("entry", entry.id())
+                .with("state", word));
+    }
+
+    private static Outcome<EntryRecord> changeable(Tx tx, EntryRecord entry) {
+        if (entry.ending() != null) {
+            return tooLate(entry, entry.ending().state());
+        }
+        return new QueueTables(tx).control(entry.target()).isLanding(entry.id())
+                ? tooLate(entry, EntryState.LANDING)
+                : Outcome.ok(entry);
+    }
+
+    private static Outcome<EntryRecord> review(Tx tx, EntryRecord entry, @Nullable Review review, Emit event) {
+        List<Review> reviews = new ArrayList<>(entry.reviews());
+        reviews.removeIf(earlier -> earlier.reviewer().equals(tx.agent()));
+        if (review != null) {
+            reviews.add(review);
+        }
+        if (reviews.size() > MOST_REVIEWS) {
+            throw NotAppliedException.invalid(
+                    "Entry " + entry.id() + " already has " + MOST_REVIEWS + " reviews.",
+                    "Have a reviewer revoke one.");
+        }
+        EntryRecord reviewed = entry.withReviews(reviews);
+        new QueueTables(tx).put(reviewed);
+        tx.emit(event);
+        return Outcome.ok(reviewed);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.lease.Grant;
+import dev.coord.queue.Consent;
+import dev.coord.queue.EntryState;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.WaitingFor;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One target's queue at one instant, and how its entries look from outside.
+ *
+ * @param open oldest first
+ */
+record QueueState(
+        String target,
+        List<EntryRecord> open,
+        Control control,
+        Progress progress,
+        @Nullable Grant merger,
+        Instant now) {
+
+    static QueueState read(Tx tx, String target) {
+        List<EntryRecord> open = new QueueTables(tx)
+                .open().stream().filter(entry -> entry.target().equals(target)).toList();
+        return around(tx, target, open);
+    }
+
+    /** Describes one entry, without reading the others. */
+    static QueueEntry view(Tx tx, EntryRecord entry, QueueSettings settings) {
+        return around(tx, entry.target(), List.of()).view(entry, settings);
+    }
+
+    private static QueueState around(Tx tx, String target, List<EntryRecord> open) {
+        QueueTables tables = new QueueTables(tx);
+        Grant merger = LeaseRules.live(tx, MergerRules.role(target)).orElse(null);
+        return new QueueState(target, open, tables.control(target), tables.progress(target), merger, tx.now());
+    }
+
+    /** Returns the open entries by priority and then by age, except that nothing passes one that has waited too long. */
+    List<EntryRecord> inTurn(QueueSettings settings) {
+        Instant overdue = now.minus(settings.patience());
+        return open.stream()
+                .sorted(Comparator.comparingLong((EntryRecord entry) ->
+                        entry.submittedAt().isAfter(overdue) ? -(long) entry.priority() : Long.MIN_VALUE))
+                .toList();
+    }
+
+    QueueEntry view(EntryRecord entry, QueueSettings settings) {
+        EntryRecord.Ending ending = entry.ending();
+        EntryState state = ending != null ? ending.state() : openState(entry);
+        WaitingFor waiting =
+                ending != null || (state == EntryState.LANDING && merger != null) ? null : waitingFor(entry, settings);
+        return new QueueEntry(
+                entry.id(),
+                entry.task(),
+                entry.agent(),
+                entry.branch(),
+                entry.target(),
+                entry.commit(),
+                entry.title(),
+                entry.priority(),
+                entry.submittedAt(),
+                state,
+                waiting,
+                waiting == null ? null : explain(waiting, entry, settings),
+                entry.consent(settings),
+                entry.reviews(),
+                ending == null ? progress.candidates().get(entry.id().value()) : null,
+                ending == null ? null : ending.landedCommit(),
+                ending == null ? null : ending.rejection(),
+                ending == null ? null : ending.at());
+    }
+
+    /** Returns whether each open entry waits for something that no merger can give it. */
+    boolean isStalled(QueueSettings settings) {
+        return open.stream()
+                .map(entry -> view(entry, settings).waitingFor())
+                .allMatch(waiting ->
+                        waiting != null && waiting != WaitingFor.MERGER && waiting != WaitingFor.ENTRY_AHEAD);
+    }
+
+    private boolean isProgressLive() {
+        return merger != null && merger.token().equals(progress.merger());
+    }
+
+    private EntryState openState(EntryRecord entry) {
+        if (control.isLanding(entry.id())) {
+            return EntryState.LANDING;
+        }
+        return isProgressLive()
+                        && control.pause() == null
+                        && progress.candidates().containsKey(entry.id().value())
+                ? EntryState.CHECKING
+                : EntryState.QUEUED;
+    }
+
+    private @Nullable WaitingFor waitingFor(EntryRecord entry, QueueSettings settings) {
+        if (control.pause() != null) {
+            return WaitingFor.PAUSED;
+        }
+        if (entry.consent(settings) != Consent.GIVEN) {
+            return WaitingFor.APPROVAL;
+        }
+        if (!entry.borrowed().isEmpty()) {
+            return WaitingFor.DEPENDENCY;
+        }
+        WaitingFor noted = progress.waiting().get(entry.id().value());
+        CommitId candidate = progress.candidates().get(entry.id().value());
+        boolean answered = candidate != null
+                && progress.verdictOn(candidate, settings.requiredChecks()).isPresent();
+        if (noted == WaitingFor.RED_TARGET || (noted == WaitingFor.CHECK && !answered)) {
+            return noted;
+        }
+        if (merger == null) {
+            return WaitingFor.MERGER;
+        }
+        return isProgressLive() && noted == WaitingFor.ENTRY_AHEAD ? noted : null;
+    }
+
+    private String explain(WaitingFor waiting, EntryRecord entry, QueueSettings settings) {
+        return switch (waiting) {
+            case PAUSED -> "The queue is paused: " + control.pausedFor();
+            case APPROVAL ->
+                entry.reviews().stream()
+                        .filter(review -> !review.approves())
+                        .map(review -> review.reviewer() + " objects: " + review.objection())
+                        .findFirst()
+                        .orElse("It has " + entry.approvals(settings) + " of " + settings.approvals()
+                                + " approvals. A reviewer gives one with: coord approve " + entry.id());
+            case DEPENDENCY ->
+                "It contains commit " + entry.borrowed().get(0).commit().abbreviated() + " of "
+                        + entry.borrowed().get(0).owner() + ", which must land first.";
+            case RED_TARGET -> target + " fails its own checks, so only a change that mends it can land.";
+            case CHECK ->
+                "A required check has not been reported: " + String.join(", ", settings.requiredChecks()) + ".";
+            case ENTRY_AHEAD -> "It does not merge with an entry ahead of it, and waits for that one's fate.";
+            case MERGER -> "No merger is live. Start one with: coord queue run";
+        };
+    }
+}

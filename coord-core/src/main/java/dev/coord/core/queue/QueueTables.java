@@ -1,0 +1,144 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.Row;
+import dev.coord.core.engine.Table;
+import dev.coord.core.engine.Tx;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.EntryState;
+import dev.coord.queue.Rejection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The queue's places in the store, and the reads and writes that all of its rules share. */
+final class QueueTables {
+    private static final int KEPT_FINISHED = 1000;
+
+    private static final Table<EntryRecord> OPEN = new Table<>("queue-open", EntryRecord.class);
+    private static final Table<EntryRecord> DONE = new Table<>("queue-done", EntryRecord.class);
+    private static final Table<EntryId> RECENT = new Table<>("queue-recent", EntryId.class);
+    private static final Table<String> LOGS = new Table<>("queue-log", String.class);
+    private static final Table<Control> CONTROLS = new Table<>("queue-control", Control.class);
+    private static final Table<Progress> PROGRESS = new Table<>("queue-progress", Progress.class);
+    private static final Table<Long> COUNTS = new Table<>("queue-count", Long.class);
+
+    private final Tx tx;
+    private final String repository;
+
+    QueueTables(Tx tx) {
+        this.tx = tx;
+        repository = tx.repository();
+    }
+
+    static Emit event(String kind, String target) {
+        return Emit.event("queue", kind).with("target", target);
+    }
+
+    /** Makes the decision, or the wait, depend on every open entry, pause, intent and report. */
+    void watch() {
+        tx.guard(guard());
+    }
+
+    void announce() {
+        tx.bump(guard());
+    }
+
+    long nextNumber() {
+        long number = tx.get(COUNTS.at(repository)).orElse(0L) + 1;
+        tx.put(COUNTS.at(repository), number);
+        return number;
+    }
+
+    /** Returns the open entries of all targets, oldest first. */
+    List<EntryRecord> open() {
+        watch();
+        return tx.scan(OPEN.under(repository)).stream()
+                .sorted(Comparator.comparingLong(EntryRecord::number))
+                .toList();
+    }
+
+    Optional<EntryRecord> open(EntryId id) {
+        return tx.get(OPEN.at(repository, id));
+    }
+
+    void prefetchOpen(List<EntryId> ids) {
+        tx.prefetch(ids.stream().map(id -> OPEN.at(repository, id)).toList(), List.of());
+    }
+
+    Optional<EntryRecord> find(EntryId id) {
+        return open(id).or(() -> tx.get(DONE.at(repository, id)));
+    }
+
+    EntryRecord entry(EntryId id) {
+        return find(id).orElseThrow(() -> NotAppliedException.notFound(
+                "There is no entry " + Limits.quote(id.value()) + ".", "See the entries with: coord queue list"));
+    }
+
+    List<EntryRecord> lastFinished(String target, int count) {
+        List<Row<EntryRecord>> rows = tx.stream(RECENT.under(repository, target), count)
+                .limit(count)
+                .map(id -> DONE.at(repository, id))
+                .toList();
+        tx.prefetch(rows, List.of());
+        return rows.stream().flatMap(row -> tx.peek(row).stream()).toList();
+    }
+
+    void put(EntryRecord entry) {
+        tx.put(OPEN.at(repository, entry.id()), entry);
+        announce();
+    }
+
+    /** Moves an entry out of the open ones, and forgets the target's oldest finished one if there are too many. */
+    EntryRecord finish(EntryRecord entry, EntryState state, @Nullable CommitId landed, @Nullable Rejection rejection) {
+        EntryRecord ended = entry.endedBy(new EntryRecord.Ending(state, tx.now(), landed, rejection));
+        Control control = control(entry.target()).withOneMoreFinished();
+        put(entry.target(), control);
+        tx.delete(OPEN.at(repository, entry.id()));
+        tx.put(DONE.at(repository, entry.id()), ended);
+        tx.put(recent(entry.target(), control.finished()), entry.id());
+        if (control.finished() > KEPT_FINISHED) {
+            Row<EntryId> oldest = recent(entry.target(), control.finished() - KEPT_FINISHED);
+            tx.get(oldest).ifPresent(id -> {
+                tx.delete(DONE.at(repository, id));
+                tx.delete(log(id));
+            });
+            tx.delete(oldest);
+        }
+        return ended;
+    }
+
+    Row<String> log(EntryId id) {
+        return LOGS.at(repository, id);
+    }
+
+    Control control(String target) {
+        return tx.get(CONTROLS.at(repository, target)).orElse(Control.NONE);
+    }
+
+    void put(String target, Control control) {
+        tx.put(CONTROLS.at(repository, target), control);
+        announce();
+    }
+
+    Progress progress(String target) {
+        return tx.get(PROGRESS.at(repository, target)).orElse(Progress.NONE);
+    }
+
+    void put(String target, Progress progress) {
+        tx.put(PROGRESS.at(repository, target), progress);
+    }
+
+    private Row<EntryId> recent(String target, long number) {
+        return RECENT.at(repository, target, Table.sortable(Long.MAX_VALUE - number));
+    }
+
+    private Guard guard() {
+        return Guard.of("queue", repository);
+    }
+}

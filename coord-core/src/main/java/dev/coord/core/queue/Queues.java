@@ -1,0 +1,122 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Session;
+import dev.coord.queue.MergeQueue;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Rejection;
+import dev.coord.spi.repository.CheckRunner;
+import dev.coord.spi.repository.Lineage;
+import dev.coord.spi.repository.QueueRepository;
+import dev.coord.spi.repository.TargetBranch;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The merge queues of one repository. It is safe for many threads. */
+public final class Queues {
+    private record Read(CommitId commit, QueueSettings settings) {}
+
+    final QueueRepository repository;
+    final CheckRunner runner;
+    private final Supplier<String> defaultTarget;
+    private final Function<String, QueueSettings> parser;
+    private final Map<String, TargetBranch> targets = new ConcurrentHashMap<>();
+    private volatile @Nullable Read lastRead;
+
+    /** @param parser reads the text of the settings file, which is empty if a commit has none */
+    public Queues(
+            QueueRepository repository,
+            CheckRunner runner,
+            Supplier<String> defaultTarget,
+            Function<String, QueueSettings> parser) {
+        this.repository = repository;
+        this.runner = runner;
+        this.defaultTarget = defaultTarget;
+        this.parser = parser;
+    }
+
+    /** Returns the default target's queue, as the session's agent uses it. */
+    public MergeQueue open(Session session) {
+        return new StoredQueue(this, session, defaultTarget.get());
+    }
+
+    /**
+     * Examines a commit and pins it, ready for {@link Admission#enqueue}. Refused if it has nothing to add, or contains a
+     * commit that was squashed.
+     *
+     * @param targetName null for the default target
+     */
+    public Outcome<Proposal> propose(@Nullable String targetName, String branch, CommitId commit) {
+        String name = targetName != null ? targetName : defaultTarget.get();
+        TargetBranch target = target(name);
+        CommitId tip = target.tip();
+        CommitId base = repository.mergeBase(tip, commit).orElse(null);
+        if (base == null) {
+            return Outcome.refused(
+                    ErrorCode.NOT_ALLOWED,
+                    branch + " shares no history with " + target.revision() + ".",
+                    "Start the work from " + target.revision() + ".");
+        }
+        List<String> paths = repository.changedPaths(base, commit);
+        if (paths.isEmpty()) {
+            return Outcome.refused(
+                    ErrorCode.NOTHING_TO_SUBMIT,
+                    branch + " has nothing to add to " + target.revision() + ".",
+                    "Commit a change first.");
+        }
+        Lineage lineage = repository.lineage(commit, tip);
+        if (lineage.squashed() != null) {
+            Rejections words = rejections(name);
+            return Outcome.refused(Refusal.of(
+                            ErrorCode.REJECTED,
+                            branch + " cannot land. " + words.squashedSummary(lineage.squashed()),
+                            "Drop them with: " + words.rebase(lineage.squashed()))
+                    .with("reason", Rejection.Reason.ALREADY_SQUASHED));
+        }
+        target.pin(commit);
+        return Outcome.ok(
+                new Proposal(name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage)));
+    }
+
+    TargetBranch target(String name) {
+        TargetBranch known = targets.get(name);
+        if (known == null) {
+            known = repository.target(name);
+            targets.put(name, known);
+        }
+        return known;
+    }
+
+    Rejections rejections(String name) {
+        String option = name.equals(defaultTarget.get()) ? "" : " --target " + Rejections.quoted(name);
+        return new Rejections(target(name).revision(), option);
+    }
+
+    QueueSettings settingsAt(CommitId commit) {
+        Read read = lastRead;
+        if (read == null || !read.commit().equals(commit)) {
+            read = new Read(
+                    commit,
+                    parser.apply(repository.read(commit, QueueSettings.FILE).orElse("")));
+            lastRead = read;
+        }
+        return read.settings();
+    }
+
+    /** The queue must stay readable while the repository or its settings are not; only the merger's reading decides. */
+    QueueSettings settingsToShow(String target) {
+        try {
+            return settingsAt(target(target).lastSeenTip());
+        } catch (NotAppliedException e) {
+            return QueueSettings.DEFAULT;
+        }
+    }
+}

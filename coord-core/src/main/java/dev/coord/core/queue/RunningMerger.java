@@ -1,0 +1,238 @@
+package dev.coord.core.queue;
+
+import dev.coord.CoordException;
+import dev.coord.Durations;
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.Outcome;
+import dev.coord.RefusedException;
+import dev.coord.core.engine.Background;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Signal;
+import dev.coord.core.lease.HeldLease;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.queue.Merger;
+import dev.coord.queue.MergerReport;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A merger's thread: it stands by until it gets the lease, serves one {@link Term}, and outlasts faults. */
+final class RunningMerger implements Merger {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningMerger.class);
+    private static final int FAULTS_BEFORE_PAUSE = 3;
+    private static final int LONGEST_BACKOFF_IN_POLLS = 8;
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(50);
+    private static final Duration TO_FINISH = Duration.ofMinutes(2);
+
+    private final Post post;
+    private final Bell bell;
+    private final Signal closing;
+    private final Signal stopped;
+    private final Tally tally = new Tally();
+    private final List<Signal> idleWaiters = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Term term;
+    private volatile @Nullable RuntimeException fatal;
+    private volatile Runnable forget = () -> {};
+    private int faults;
+
+    private RunningMerger(Post post) {
+        this.post = post;
+        bell = new Bell(post.platform());
+        closing = new Signal(post.platform());
+        stopped = new Signal(post.platform());
+    }
+
+    static Merger start(Post post) {
+        RunningMerger merger = new RunningMerger(post);
+        Engine engine = post.session().engine();
+        // Trying for the lease here means that an entry which is submitted next already sees a live merger.
+        merger.takeOver();
+        engine.background().start("coord-merger-" + post.target(), merger::serve);
+        merger.forget = engine.onClose(merger::close);
+        return merger;
+    }
+
+    @Override
+    public boolean isActive() {
+        Term current = term;
+        return current != null && current.isHeld();
+    }
+
+    @Override
+    public MergerReport report() {
+        return tally.report();
+    }
+
+    @Override
+    public Outcome<MergerReport> awaitIdle(Duration timeout) {
+        Signal idle = new Signal(post.platform());
+        idleWaiters.add(idle);
+        try {
+            bell.ring();
+            boolean answered = stopped.isRaised() || idle.await(timeout);
+            RuntimeException cause = fatal;
+            if (cause != null) {
+                throw cause;
+            }
+            return answered && !stopped.isRaised()
+                    ? Outcome.ok(report())
+                    : Outcome.refused(
+                            ErrorCode.UNKNOWN,
+                            answered
+                                    ? "The merger was closed."
+                                    : "The queue was still busy after " + Durations.format(timeout) + ".",
+                            "See what is left with: coord queue list");
+        } finally {
+            idleWaiters.remove(idle);
+        }
+    }
+
+    @Override
+    public void close() {
+        closing.raise();
+        bell.ring();
+        stopped.awaitUninterruptibly(TO_FINISH);
+        forget.run();
+    }
+
+    private void serve() {
+        Background.Job watcher = post.session().engine().background().start("coord-merger-watch", this::watch);
+        try {
+            while (true) {
+                bell.reset();
+                if (closing.isRaised() || Thread.currentThread().isInterrupted()) {
+                    return;
+                }
+                turn();
+            }
+        } catch (RuntimeException e) {
+            fatal = e;
+            LOG.error("The merger of {} has stopped", post.target(), e);
+        } finally {
+            try {
+                watcher.stop();
+                resign();
+            } finally {
+                stopped.raise();
+                idleWaiters.forEach(Signal::raise);
+            }
+        }
+    }
+
+    private void turn() {
+        List<Signal> asking = List.copyOf(idleWaiters);
+        try {
+            Term current = isActive() ? term : takeOver();
+            Term.Pace pace = current == null ? standBy() : current.step(!asking.isEmpty());
+            faults = 0;
+            if (pace == Term.Pace.IDLE) {
+                asking.forEach(Signal::raise);
+            }
+            if (pace != Term.Pace.BUSY) {
+                bell.await(post.options().poll());
+            }
+        } catch (CoordException e) {
+            if (e.code() == ErrorCode.STALE_TOKEN) {
+                resign();
+                return;
+            }
+            faults++;
+            LOG.debug("The merger of {} will try again", post.target(), e);
+            if (pauseFor(e)) {
+                asking.forEach(Signal::raise);
+            }
+            Duration longest = post.options().poll().multipliedBy(LONGEST_BACKOFF_IN_POLLS);
+            closing.awaitUninterruptibly(
+                    Collections.min(List.of(FIRST_BACKOFF.multipliedBy(1L << Math.min(faults, 20)), longest)));
+        }
+    }
+
+    /** Says in the store why nothing lands, once a fault has proved lasting. Returns whether the queue is paused. */
+    private boolean pauseFor(CoordException fault) {
+        if (isPassing(fault) && faults < FAULTS_BEFORE_PAUSE) {
+            return false;
+        }
+        Term current = term;
+        if (current == null) {
+            if (isPassing(fault)) {
+                return false;
+            }
+            throw fault;
+        }
+        try {
+            current.pause(fault.getMessage() + " " + fault.hint(), fault instanceof RefusedException);
+            return true;
+        } catch (CoordException e) {
+            if (isPassing(e)) {
+                LOG.warn("The merger of {} cannot reach the store: {}", post.target(), e.getMessage());
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isPassing(CoordException fault) {
+        return switch (fault.code()) {
+            case UNAVAILABLE, UNKNOWN, INTERRUPTED, STALE_TOKEN -> true;
+            default -> false;
+        };
+    }
+
+    private @Nullable Term takeOver() {
+        resign();
+        term = post.session()
+                .update(tx -> LeaseRules.grant(
+                        tx, MergerRules.role(post.target()), post.options().ttl(), null))
+                .toOptional()
+                .map(grant -> new HeldLease(post.session(), grant))
+                .map(lease -> new Term(post, lease.keepAlive(lost -> bell.ring()), tally, bell))
+                .orElse(null);
+        return term;
+    }
+
+    private Term.Pace standBy() {
+        QueueState state = post.session().read(tx -> QueueState.read(tx, post.target()));
+        tally.paused(state.control().pausedFor());
+        boolean idle = !idleWaiters.isEmpty() && state.isStalled(post.queues().settingsToShow(post.target()));
+        return idle ? Term.Pace.IDLE : Term.Pace.WAITING;
+    }
+
+    private void resign() {
+        Term current = term;
+        term = null;
+        if (current != null) {
+            try {
+                current.close();
+            } catch (CoordException e) {
+                LOG.debug("The merger's lease on {} is left to expire", post.target(), e);
+            }
+        }
+    }
+
+    /** Rings whenever the queue or the lease changes, and when the lease runs out. */
+    private void watch() {
+        while (!closing.isRaised() && !Thread.currentThread().isInterrupted()) {
+            try {
+                post.session()
+                        .awaitRead(
+                                Limits.LONGEST,
+                                tx -> {
+                                    new QueueTables(tx).watch();
+                                    return LeaseRules.live(tx, MergerRules.role(post.target()));
+                                },
+                                holder -> {
+                                    bell.ring();
+                                    return closing.isRaised();
+                                });
+            } catch (CoordException e) {
+                LOG.debug("The merger of {} polls until it can wait on the store again", post.target(), e);
+                closing.await(post.options().poll());
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.coord.core.queue;
+
+import dev.coord.CommitId;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.core.claim.ClaimRules;
+import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Rule;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Tx;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.Fate;
+import dev.coord.queue.MergeQueue;
+import dev.coord.queue.Merger;
+import dev.coord.queue.MergerOptions;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.QueueStatus;
+import dev.coord.queue.Submission;
+import dev.coord.queue.Verdict;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The merge queue's API, through the one commit loop. */
+record StoredQueue(Queues queues, Session session, String target) implements MergeQueue {
+    private static final int LISTED_FINISHED = 100;
+
+    @Override
+    public MergeQueue onto(String other) {
+        queues.target(other);
+        return new StoredQueue(queues, session, other);
+    }
+
+    @Override
+    public Outcome<Submission> submit(String branch, int priority) {
+        Optional<Outcome<Proposal>> proposed =
+                queues.repository.branchTip(branch).map(commit -> queues.propose(target, branch, commit));
+        // The repository's answer counts only inside the rule, so that a repeated request gets its first answer.
+        Rule<EntryId> rule = tx -> Admission.requireUnowned(tx, branch)
+                .flatMap(free -> proposed.orElseThrow(() -> NotAppliedException.notFound(
+                        "There is no branch " + branch + ".", "See the branches with: git branch")))
+                .flatMap(proposal -> ClaimRules.requireNotExclusive(tx, null, proposal.paths())
+                        .flatMap(free -> Admission.enqueue(tx, proposal, tx.agent(), null, null, priority)));
+        return session.request(Request.of("queue.submit", EntryId.class, target, branch, priority), rule)
+                .map(this::submission);
+    }
+
+    @Override
+    public Submission submission(EntryId entry) {
+        return new Handle(this, entry);
+    }
+
+    @Override
+    public QueueStatus status() {
+        QueueSettings settings = queues.settingsToShow(target);
+        return session.read(tx -> {
+            QueueState state = QueueState.read(tx, target);
+            List<EntryRecord> finished = new QueueTables(tx).lastFinished(target, LISTED_FINISHED);
+            return new QueueStatus(
+                    target,
+                    Stream.concat(state.inTurn(settings).stream(), finished.stream())
+                            .map(entry -> state.view(entry, settings))
+                            .toList(),
+                    state.merger(),
+                    state.control().pausedFor(),
+                    state.progress().red(),
+                    state.progress().flakes());
+        });
+    }
+
+    @Override
+    public Optional<String> log(EntryId entry) {
+        return session.read(tx -> {
+            QueueTables tables = new QueueTables(tx);
+            return tx.get(tables.log(tables.entry(entry).id()));
+        });
+    }
+
+    @Override
+    public Outcome<QueueEntry> withdraw(EntryId entry) {
+        return change(
+                Request.of("queue.withdraw", QueueEntry.class, entry),
+                entry,
+                (tx, settings) -> QueueRules.withdraw(tx, entry).map(new QueueTables(tx)::entry));
+    }
+
+    @Override
+    public Outcome<QueueEntry> approve(EntryId entry) {
+        return change(
+                Request.of("queue.approve", QueueEntry.class, entry),
+                entry,
+                (tx, settings) -> QueueRules.approve(tx, entry, settings));
+    }
+
+    @Override
+    public Outcome<QueueEntry> object(EntryId entry, String reason) {
+        requireReason(reason);
+        return change(
+                Request.of("queue.object", QueueEntry.class, entry, reason),
+                entry,
+                (tx, settings) -> QueueRules.object(tx, entry, reason));
+    }
+
+    @Override
+    public Outcome<QueueEntry> revoke(EntryId entry) {
+        return change(
+                Request.of("queue.revoke", QueueEntry.class, entry),
+                entry,
+                (tx, settings) -> QueueRules.revoke(tx, entry));
+    }
+
+    @Override
+    public Outcome<Verdict> report(CommitId candidate, String check, Verdict verdict) {
+        Limits.text("summary", verdict.summary(), Limits.LINE_BYTES);
+        List<String> required = queues.settingsAt(queues.target(target).tip()).requiredChecks();
+        if (!required.contains(check)) {
+            throw NotAppliedException.invalid(
+                    Limits.quote(check) + " is not in queue.required_checks of " + target + ".",
+                    required.isEmpty() ? "Add it there." : "Give one of: " + String.join(", ", required));
+        }
+        Request<CommitId> request = Request.of(
+                "queue.report", CommitId.class, target, candidate, check, Verdicts.word(verdict), verdict.summary());
+        return session.request(request, tx -> QueueRules.report(tx, target, candidate, check, verdict))
+                .map(reported -> verdict);
+    }
+
+    @Override
+    public void pause(String reason) {
+        Control.Pause pause = new Control.Pause(requireReason(reason), true);
+        session.request(
+                        Request.of("queue.pause", Boolean.class, target, reason),
+                        tx -> QueueRules.pause(tx, target, pause))
+                .orElseThrow();
+    }
+
+    @Override
+    public void resume() {
+        session.request(Request.of("queue.resume", Boolean.class, target), tx -> QueueRules.resume(tx, target))
+                .orElseThrow();
+    }
+
+    @Override
+    public Merger startMerger(MergerOptions options) {
+        Post post = new Post(queues, session.withRequestId(null), target, options);
+        post.settingsAt(post.branch().tip());
+        return RunningMerger.start(post);
+    }
+
+    private Outcome<QueueEntry> change(
+            Request<QueueEntry> request, EntryId entry, BiFunction<Tx, QueueSettings, Outcome<EntryRecord>> rule) {
+        QueueSettings settings = settingsFor(entry);
+        return session.request(
+                request, tx -> rule.apply(tx, settings).map(changed -> QueueState.view(tx, changed, settings)));
+    }
+
+    private QueueSettings settingsFor(EntryId entry) {
+        return queues.settingsToShow(
+                session.read(tx -> new QueueTables(tx).entry(entry).target()));
+    }
+
+    private static String requireReason(String reason) {
+        if (Limits.line("reason", reason).isBlank()) {
+            throw NotAppliedException.invalid("The reason is empty.", "Say why, in one line.");
+        }
+        return reason;
+    }
+
+    private record Handle(StoredQueue queue, EntryId id) implements Submission {
+        @Override
+        public QueueEntry entry() {
+            QueueSettings settings = queue.settingsFor(id);
+            return queue.session.read(tx -> QueueState.view(tx, new QueueTables(tx).entry(id), settings));
+        }
+
+        @Override
+        public Fate await(Duration timeout) {
+            queue.session.awaitRead(timeout, tx -> new QueueTables(tx).open(id), Optional::isEmpty);
+            return Fate.of(entry());
+        }
+
+        @Override
+        public String toString() {
+            return id.toString();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.coord.git.queue;
+
+import dev.coord.CommitId;
+import dev.coord.RefNames;
+import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
+import dev.coord.spi.repository.Change;
+import dev.coord.spi.repository.Lineage;
+import dev.coord.spi.repository.QueueRepository;
+import dev.coord.spi.repository.Stacked;
+import dev.coord.spi.repository.TargetBranch;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A Git repository as the merge queue needs it. */
+public final class GitQueueRepository implements QueueRepository {
+    private final GitRepository repository;
+    private final @Nullable String remote;
+    private final Git git;
+    private final History history;
+    private final Merges merges;
+
+    /** @param remote where the targets live, or null if they are this repository's own branches */
+    public GitQueueRepository(GitRepository repository, @Nullable String remote) {
+        this.repository = repository;
+        this.remote = remote;
+        git = repository.git();
+        history = new History(git);
+        merges = new Merges(git, history);
+    }
+
+    @Override
+    public TargetBranch target(String branch) {
+        RefNames.requireBranch(branch);
+        return remote == null ? new LocalTarget(repository, branch) : new RemoteTarget(git, remote, branch);
+    }
+
+    @Override
+    public Optional<CommitId> branchTip(String branch) {
+        RefNames.requireBranch(branch);
+        return git.resolve("refs/heads/" + branch);
+    }
+
+    @Override
+    public Lineage lineage(CommitId commit, CommitId tip) {
+        return history.lineage(commit, tip);
+    }
+
+    @Override
+    public SortedMap<String, CommitId> madeElsewhere(String branch, Lineage lineage) {
+        return history.madeElsewhere(branch, lineage);
+    }
+
+    @Override
+    public boolean contains(CommitId tip, CommitId commit) {
+        return history.contains(tip, commit);
+    }
+
+    @Override
+    public Optional<CommitId> mergeBase(CommitId one, CommitId other) {
+        return git.ask("merge-base", one.value(), other.value()).map(CommitId::new);
+    }
+
+    @Override
+    public List<String> changedPaths(CommitId from, CommitId to) {
+        return history.changedPaths(from.value(), to.value());
+    }
+
+    @Override
+    public Optional<String> read(CommitId commit, String path) {
+        return git.ask("rev-parse", "--verify", "--quiet", commit + ":" + path)
+                .map(blob -> git.run("cat-file", "-p", blob).output());
+    }
+
+    @Override
+    public Stacked stack(CommitId onto, Change change) {
+        return merges.stack(onto, change);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.coord.git.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Refusal;
+import dev.coord.RefusedException;
+import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
+import dev.coord.git.process.Child;
+import dev.coord.git.process.Finished;
+import dev.coord.spi.repository.Landing;
+import dev.coord.spi.repository.RefMove;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A branch of this repository. It moves by one ref transaction with the fence. If it is checked out, the checkout moves
+ * while the transaction is prepared, so that nobody can commit in between.
+ */
+final class LocalTarget extends FencedTarget {
+    private final GitRepository repository;
+    private final Path area;
+
+    LocalTarget(GitRepository repository, String branch) {
+        super(repository.git(), branch, "refs/coord/candidates/");
+        this.repository = repository;
+        area = repository
+                .coordDir()
+                .resolve("landing")
+                .resolve(UUID.nameUUIDFromBytes(branch.getBytes(UTF_8)).toString());
+    }
+
+    @Override
+    public CommitId tip() {
+        return git.resolve(branchRef)
+                .orElseThrow(() -> NotAppliedException.notFound(
+                        "The target " + branch + " does not exist, or has no commit yet.",
+                        "Commit to it, or name another target in coord.yaml."));
+    }
+
+    @Override
+    public CommitId lastSeenTip() {
+        return tip();
+    }
+
+    @Override
+    public String revision() {
+        return branch;
+    }
+
+    @Override
+    public void obtain(CommitId commit) {
+        // Every worktree shares the objects.
+    }
+
+    @Override
+    public Optional<String> obstacle(Landing landing) {
+        if (isBeingRebased()) {
+            return Optional.of(branch + " is being rebased. Finish or abort the rebase.");
+        }
+        return checkout().map(TargetCheckout::new).flatMap(checkout -> {
+            try (Foothold foothold = Foothold.take(area, landing.fence())) {
+                return checkout.obstacle(landing.move(), foothold);
+            }
+        });
+    }
+
+    @Override
+    public void move(Landing landing) {
+        RefMove move = landing.move();
+        Optional<Git> checkout = checkout();
+        Foothold foothold = Foothold.take(area, landing.fence());
+        // The fence comes first, so that a transaction that is cut short has closed it before it moves the target.
+        String updates = update(fenceRef, freshFence(), landing.fence())
+                + update(branchRef, move.to().value(), move.from().value());
+        try (Child transaction = foothold.launch(checkout.orElse(git), "update-ref", "-m", "coord: land", "--stdin")
+                .interactive()
+                .start()) {
+            require(
+                    transaction.send("start\n" + updates + "prepare\n") && transaction.awaitOutput("prepare: ok"),
+                    transaction);
+            // Only the current landing gets this far, so whoever else still has a foothold is stale.
+            Foothold.evict(area, other -> !other.equals(foothold));
+            if (!checkout().map(Git::directory).equals(checkout.map(Git::directory)) || isBeingRebased()) {
+                throw NotAppliedException.unavailable(branch + " was switched as it was moved.", "Try again.", null);
+            }
+            checkout.ifPresent(where -> new TargetCheckout(where).move(move, foothold));
+            require(transaction.send("commit\n") && transaction.await().succeeded(), transaction);
+        }
+        foothold.finish();
+    }
+
+    @Override
+    public Settlement settle(Landing landing) {
+        evictMovers(landing);
+        closeFence(landing);
+        // A mover may have come and gone before the fence closed.
+        evictMovers(landing);
+        Foothold.touchedCheckout(area, landing.fence()).ifPresent(path -> {
+            try (Foothold foothold = Foothold.take(area, landing.fence())) {
+                if (Files.isDirectory(path)) {
+                    new TargetCheckout(git.at(path)).mend(landing.move(), foothold);
+                }
+                foothold.finish();
+            }
+        });
+        return outcome(landing);
+    }
+
+    @Override
+    Map<String, String> refs(String pattern) {
+        return parseRefs(git.run("for-each-ref", "--format=%(objectname) %(refname)", pattern)
+                .output());
+    }
+
+    @Override
+    void write(Map<String, CommitId> puts, Collection<String> deletes) {
+        StringBuilder updates = new StringBuilder();
+        puts.forEach((ref, commit) -> updates.append("update " + ref + " " + commit + "\n"));
+        deletes.forEach(ref -> updates.append("delete " + ref + "\n"));
+        if (!updates.isEmpty()) {
+            git.feed(updates.toString(), "update-ref", "--stdin");
+        }
+    }
+
+    @Override
+    void swapFence(@Nullable String from) {
+        String key = from == null ? "none" : from;
+        Foothold.evict(area, other -> other.isFor(key));
+        // Only coord takes this lock, and whoever could hold it for this value of the fence has been evicted.
+        Foothold.breakLock(lockOf(fenceRef), content -> Objects.equals(from, readFence()));
+        try (Foothold foothold = Foothold.take(area, key)) {
+            Finished swapped = foothold.launch(git, "update-ref", fenceRef, freshFence(), from == null ? "" : from)
+                    .run();
+            if (!swapped.exit().succeeded()) {
+                throw git.failure(swapped, "update-ref", fenceRef);
+            }
+        }
+    }
+
+    /** Ends the earlier attempts at this landing, and removes the ref locks of one that was killed outright. */
+    private void evictMovers(Landing landing) {
+        boolean any = Foothold.evict(area, other -> other.isFor(landing.fence()));
+        Path targetLock = lockOf(branchRef);
+        String moving = landing.move().to().value();
+        if (any && Foothold.breakLock(targetLock, content -> content.strip().equals(moving))) {
+            checkout()
+                    .map(where -> new TargetCheckout(where).gitDir())
+                    .or(() -> Optional.of(repository.commonDir()))
+                    .ifPresent(gitDir -> Foothold.breakLock(gitDir.resolve("HEAD.lock"), String::isEmpty));
+        }
+    }
+
+    private Path lockOf(String ref) {
+        return repository.commonDir().resolve(ref + ".lock");
+    }
+
+    private Optional<Git> checkout() {
+        return Optional.of(git.run("for-each-ref", "--format=%(worktreepath)", branchRef)
+                        .line())
+                .filter(path -> !path.isEmpty())
+                .map(Path::of)
+                // Where the Git directory lies apart from the main checkout, Git names the former.
+                .flatMap(path -> path.equals(repository.commonDir()) ? repository.mainCheckout() : Optional.of(path))
+                .filter(path -> Files.exists(path.resolve(".git")))
+                .map(git::at);
+    }
+
+    /** A rebase detaches HEAD, and at its end would move the branch back past whatever has landed. */
+    private boolean isBeingRebased() {
+        List<Path> gitDirs = new ArrayList<>(Disk.list(repository.commonDir().resolve("worktrees")));
+        gitDirs.add(repository.commonDir());
+        return gitDirs.stream()
+                .flatMap(gitDir -> Stream.of("rebase-merge", "rebase-apply").map(gitDir::resolve))
+                .flatMap(state -> Disk.read(state.resolve("head-name")).stream())
+                .anyMatch(name -> name.strip().equals(branchRef));
+    }
+
+    private static String update(String ref, String to, String from) {
+        return "update " + ref + " " + to + " " + from + "\n";
+    }
+
+    private void require(boolean succeeded, Child transaction) {
+        if (succeeded) {
+            return;
+        }
+        transaction.await();
+        String said = "Git did not move " + branch + ": " + transaction.errors().strip();
+        if (said.contains("aborted by hook")) {
+            throw new RefusedException(
+                    Refusal.of(ErrorCode.NOT_ALLOWED, said, "Let the reference-transaction hook allow it."));
+        }
+        throw NotAppliedException.unavailable(said, "Mend what Git reports.", null);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.coord.runtime.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.coord.CommitId;
+import dev.coord.git.queue.Disk;
+import dev.coord.queue.Verdict;
+import dev.coord.spi.repository.CheckResult;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** The whole output of one run, in a file that is removed unless it is {@linkplain #keep kept}. */
+final class CheckLog implements AutoCloseable {
+    private static final int KEPT_FILES = 500;
+    private static final int SEARCHED_BYTES = 4 << 20;
+
+    private final Path directory;
+    private final Path file;
+    private volatile long stepStart;
+    private boolean kept;
+
+    private CheckLog(Path directory, Path file) {
+        this.directory = directory;
+        this.file = file;
+    }
+
+    /** The names sort by age. */
+    static CheckLog create(Path directory, CommitId commit) {
+        String name = System.currentTimeMillis() + "-" + commit.abbreviated() + "-"
+                + UUID.randomUUID().toString().substring(0, 8) + ".log";
+        return new CheckLog(
+                directory,
+                Disk.io(() ->
+                        Files.createFile(Files.createDirectories(directory).resolve(name))));
+    }
+
+    Path file() {
+        return file;
+    }
+
+    void begin(String step) {
+        append("== " + step + "\n");
+        skipToEnd();
+    }
+
+    /** Leaves what has been written so far out of later summaries. */
+    void skipToEnd() {
+        stepStart = file.toFile().length();
+    }
+
+    /** Uses a stream, since an interrupt would close a channel. */
+    void append(String text) {
+        Disk.io(() -> {
+            try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+                out.write(text.getBytes(UTF_8));
+                return file;
+            }
+        });
+    }
+
+    String summary(String headline) {
+        return Summary.of(headline, end(stepStart, SEARCHED_BYTES));
+    }
+
+    CheckResult keep(String check, Verdict verdict) {
+        append("== " + check + " did not pass: "
+                + verdict.summary().lines().findFirst().orElse("") + "\n");
+        kept = true;
+        List<Path> logs = Disk.list(directory);
+        logs.stream()
+                .limit(Math.max(0, logs.size() - KEPT_FILES))
+                .filter(old -> !old.equals(file))
+                .forEach(Disk::deleteTree);
+        return new CheckResult(verdict, check, file.toString(), end(0, CheckResult.TAIL_BYTES));
+    }
+
+    private String end(long from, int mostBytes) {
+        return Disk.io(() -> {
+            try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "rw")) {
+                long length = in.length();
+                byte[] bytes = new byte[(int) Math.max(0, Math.min(length - from, mostBytes))];
+                in.seek(length - bytes.length);
+                in.readFully(bytes);
+                return new String(bytes, UTF_8);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        if (!kept) {
+            Disk.deleteTree(file);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.coord.runtime.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.CommitId;
+import dev.coord.Durations;
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.git.process.Exit;
+import dev.coord.git.process.Launch;
+import dev.coord.git.process.ProcessTree;
+import dev.coord.git.queue.Slot;
+import dev.coord.queue.CheckContext;
+import dev.coord.queue.NamedCheck;
+import dev.coord.queue.Verdict;
+import dev.coord.spi.Platform;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** One check on a thread of its own, so that a timeout holds for a lambda as it does for a command. */
+final class RunningCheck implements CheckContext {
+    private static final Duration TO_STOP = Duration.ofSeconds(5);
+
+    /** What a shell exits with when it cannot run, or cannot find, a program. */
+    private static final Set<Exit> NOT_RUN = Set.of(new Exit.Exited(126), new Exit.Exited(127));
+
+    private final NamedCheck check;
+    private final CommitId commit;
+    private final Path directory;
+    private final Slot slot;
+    private final CheckLog log;
+    private volatile boolean over;
+
+    RunningCheck(NamedCheck check, CommitId commit, Path directory, Slot slot, CheckLog log) {
+        this.check = check;
+        this.commit = commit;
+        this.directory = directory;
+        this.slot = slot;
+        this.log = log;
+    }
+
+    Verdict await() {
+        log.begin(check.name());
+        FutureTask<Verdict> task = new FutureTask<>(() -> requireNonNull(check.run(this), "The check returned null."));
+        Thread thread = Platform.system().start("coord-check-" + check.name(), task);
+        try {
+            return task.get(Limits.timeoutNanos(check.timeout()), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            return thrown(requireNonNull(e.getCause()));
+        } catch (TimeoutException e) {
+            stop(thread);
+            return new Verdict.TimedOut(log.summary("It ran longer than " + Durations.format(check.timeout()) + "."));
+        } catch (InterruptedException e) {
+            stop(thread);
+            throw NotAppliedException.interrupted("running the check " + check.name());
+        } finally {
+            over = true;
+        }
+    }
+
+    private Verdict thrown(Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        log.append(trace.toString());
+        return thrown instanceof AssertionError
+                ? Verdict.failed(Objects.toString(thrown.getMessage(), thrown.toString()))
+                : new Verdict.CouldNotRun("It threw " + thrown);
+    }
+
+    private void stop(Thread thread) {
+        over = true;
+        thread.interrupt();
+        try {
+            thread.join(TO_STOP.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        if (thread.isAlive()) {
+            ProcessTree.endTagged(slot.tag());
+            slot.abandon();
+        }
+    }
+
+    @Override
+    public Path directory() {
+        return directory;
+    }
+
+    @Override
+    public CommitId commit() {
+        return commit;
+    }
+
+    @Override
+    public void log(String line) {
+        if (!over) {
+            log.append(line + "\n");
+        }
+    }
+
+    @Override
+    public Verdict exec(List<String> words) {
+        if (over) {
+            return new Verdict.CouldNotRun("The check is over, and its slot is no longer its own.");
+        }
+        String command = String.join(" ", words);
+        log("$ " + command);
+        log.skipToEnd();
+        Launch launch = Launch.of(directory, words)
+                .env("COORD_CANDIDATE", commit.value())
+                .env("PWD", directory.toString())
+                .timeout(Limits.LONGEST)
+                .outputTo(log.file())
+                .tag(slot.tag());
+        try {
+            Exit exit = launch.run().exit();
+            if (exit.succeeded()) {
+                return Verdict.passed();
+            }
+            String summary = log.summary(Limits.quote(command) + " " + exit.describe() + ".");
+            return exit instanceof Exit.Exited && !NOT_RUN.contains(exit)
+                    ? Verdict.failed(summary)
+                    : new Verdict.CouldNotRun(summary);
+        } catch (NotAppliedException e) {
+            if (e.code() != ErrorCode.NOT_FOUND) {
+                throw e;
+            }
+            log(e.getMessage());
+            return new Verdict.CouldNotRun(e.getMessage());
+        }
+    }
+}

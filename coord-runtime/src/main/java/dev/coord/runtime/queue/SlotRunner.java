@@ -1,0 +1,59 @@
+package dev.coord.runtime.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.coord.CommitId;
+import dev.coord.git.GitRepository;
+import dev.coord.git.queue.Slot;
+import dev.coord.queue.NamedCheck;
+import dev.coord.queue.Verdict;
+import dev.coord.spi.repository.CheckResult;
+import dev.coord.spi.repository.CheckRunner;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Runs checks in worktrees under a cache directory, and keeps the output of those that do not pass. */
+public final class SlotRunner implements CheckRunner {
+    private final GitRepository repository;
+    private final Path slots;
+
+    /** @param cache a directory outside every checkout, such as {@link #userCache()} */
+    public SlotRunner(GitRepository repository, Path cache) {
+        this.repository = repository;
+        UUID name = UUID.nameUUIDFromBytes(repository.commonDir().toString().getBytes(UTF_8));
+        slots = cache.resolve("slots").resolve(name.toString().substring(0, 13));
+    }
+
+    /** Returns coord's directory in the user's cache, as {@code XDG_CACHE_HOME} places it. */
+    public static Path userCache() {
+        return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(
+                        () -> Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".cache"))
+                .resolve("coord");
+    }
+
+    @Override
+    public CheckResult run(CommitId commit, List<NamedCheck> setup, List<NamedCheck> checks) {
+        try (Slot slot = Slot.take(repository, slots);
+                CheckLog log = CheckLog.create(repository.coordDir().resolve("logs"), commit)) {
+            Path directory = slot.checkOut(commit);
+            for (NamedCheck step : setup) {
+                Verdict verdict = new RunningCheck(step, commit, directory, slot, log).await();
+                if (!verdict.isPass()) {
+                    return log.keep(step.name(), new Verdict.CouldNotRun("The set-up failed. " + verdict.summary()));
+                }
+            }
+            for (NamedCheck check : checks) {
+                Verdict verdict = new RunningCheck(check, commit, directory, slot, log).await();
+                if (!verdict.isPass()) {
+                    return log.keep(check.name(), verdict);
+                }
+            }
+            return CheckResult.PASSED;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.coord.runtime.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.queue.Queues;
+import dev.coord.git.GitRepository;
+import dev.coord.queue.Check;
+import dev.coord.queue.MergeQueue;
+import dev.coord.queue.MergeStrategy;
+import dev.coord.queue.Merger;
+import dev.coord.queue.MergerOptions;
+import dev.coord.queue.MergerReport;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.Submission;
+import dev.coord.queue.Verdict;
+import dev.coord.spi.store.Store;
+import dev.coord.testkit.InMemoryStore;
+import dev.coord.testkit.ScratchRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A real repository with a queue on {@code main}, whose settings file is a list of {@code key=value} lines. */
+final class QueueFixture implements AutoCloseable {
+    static final Duration WAIT = Duration.ofMinutes(3);
+    static final MergerOptions QUICK = MergerOptions.DEFAULT.withPoll(Duration.ofMillis(100));
+
+    /** Fails while the file {@code broken} exists. */
+    static final Check NOT_BROKEN = candidate ->
+            Files.exists(candidate.directory().resolve("broken")) ? Verdict.failed("It is broken.") : Verdict.passed();
+
+    final Path root;
+    final ScratchRepository repo;
+    final Engine engine;
+    private @Nullable String remote;
+
+    QueueFixture(Path root, String... initOptions) {
+        this(root, new InMemoryStore(), initOptions);
+    }
+
+    QueueFixture(Path root, Store store, String... initOptions) {
+        this.root = root;
+        repo = ScratchRepository.create(root.resolve("repo"), initOptions);
+        repo.commit(".gitignore", "build/\n*.env\n");
+        engine = new Engine(store);
+    }
+
+    static QueueSettings parse(String text) {
+        QueueSettings.Builder settings = QueueSettings.builder();
+        for (String line : text.lines().toList()) {
+            String value = line.substring(line.indexOf('=') + 1);
+            switch (line.substring(0, line.indexOf('=') + 1)) {
+                case "approvals=" -> settings.approvals(Integer.parseInt(value));
+                case "strategy=" -> settings.strategy(MergeStrategy.valueOf(value));
+                case "required=" -> settings.requiredChecks(List.of(value));
+                case "check=" -> settings.checks(List.of(Check.command("sh", "-c", value)));
+                default -> throw NotAppliedException.invalid("Unknown setting " + line, "Remove it.");
+            }
+        }
+        return settings.build();
+    }
+
+    /** Makes the target a branch of a new bare remote, and returns that. */
+    ScratchRepository withRemote() {
+        remote = "origin";
+        return repo.addOrigin(root.resolve("origin.git"));
+    }
+
+    Queues queues(ScratchRepository clone) {
+        return GitQueues.of(
+                GitRepository.discover(clone.path()), remote, () -> "main", QueueFixture::parse, root.resolve("cache"));
+    }
+
+    MergeQueue queue() {
+        return as("author");
+    }
+
+    MergeQueue as(String agent) {
+        return queues(repo).open(engine.session(agent));
+    }
+
+    /** Commits one file to a branch, which is made from {@code start}, and leaves {@code main} checked out. */
+    CommitId branch(String name, String start, String file, String content) {
+        repo.git("checkout", "-q", "-B", name, start);
+        CommitId commit = repo.commit(file, content);
+        repo.git("checkout", "-q", "main");
+        return commit;
+    }
+
+    Submission submit(String branch, String file, String content) {
+        branch(branch, "main", file, content);
+        return queue().submit(branch).orElseThrow();
+    }
+
+    /** Runs a merger until nothing can advance. */
+    MergerReport drain(Check... checks) {
+        try (Merger merger = as("merger").startMerger(checks.length == 0 ? QUICK : QUICK.withChecks(checks))) {
+            return merger.awaitIdle(WAIT).orElseThrow();
+        }
+    }
+
+    /** Returns the entries in a branch's first-parent history, oldest first. */
+    static List<String> landedOn(ScratchRepository repository, String branch) {
+        return repository
+                .git("log", "--first-parent", "--reverse", "--format=%(trailers:key=Coord-Entry,valueonly)", branch)
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .toList();
+    }
+
+    static void hook(Path gitDir, String name, String script) throws IOException {
+        Path hook = Files.createDirectories(gitDir.resolve("hooks")).resolve(name);
+        Files.writeString(hook, "#!/bin/sh\n" + script + "\n");
+        assertThat(hook.toFile().setExecutable(true)).isTrue();
+    }
+
+    static void awaitThat(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + WAIT.toNanos();
+        while (!condition.getAsBoolean()) {
+            assertThat(deadline - System.nanoTime()).as("time left").isPositive();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}
