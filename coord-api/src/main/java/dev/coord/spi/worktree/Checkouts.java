@@ -25,8 +25,8 @@ public interface Checkouts {
     /** Returns the tip of a local branch. */
     Optional<CommitId> tip(String branch);
 
-    /** Returns the paths that a commit changes since it parted from the target; a rename counts as both its names. */
-    List<String> changedPaths(CommitId target, CommitId commit);
+    /** Returns whether a commit is on a local branch. */
+    boolean isOnABranch(CommitId commit);
 
     /** Makes a commit the tip of a branch on the remote, if there is one, so that other clones can fetch it. */
     void publish(String branch, CommitId commit);
@@ -39,6 +39,9 @@ public interface Checkouts {
 
     /** Returns the innermost checkout around a path, if it has a manifest. */
     Optional<Checkout> around(Path path);
+
+    /** Returns the checkout whose root is this path, if it has a manifest. */
+    Optional<Checkout> at(Path path);
 
     /** Returns the state of the checkout around a directory, which must belong to this repository. */
     LocalChanges changesAround(Path directory);

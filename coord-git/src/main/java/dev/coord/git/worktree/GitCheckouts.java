@@ -56,14 +56,17 @@ public final class GitCheckouts implements Checkouts {
     }
 
     @Override
-    public List<String> changedPaths(CommitId target, CommitId commit) {
-        Git git = repository.git();
-        String base = git.ask("merge-base", target.value(), commit.value())
-                .orElseThrow(() -> NotAppliedException.invalid(
-                        "The commit " + commit.abbreviated() + " shares no history with the target.",
-                        "Start from the target."));
-        return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, commit.value())
-                .fields();
+    public boolean isOnABranch(CommitId commit) {
+        return repository
+                .git()
+                .run("rev-list", "--max-count=1", commit.value(), "--not", "--branches")
+                .output()
+                .isEmpty();
+    }
+
+    @Override
+    public Optional<Checkout> at(Path path) {
+        return Site.at(repository, path).flatMap(GitCheckout::of);
     }
 
     @Override

@@ -63,19 +63,22 @@ final class GitPreparation implements Preparation {
 
     static void forEachAbandoned(
             GitRepository repository, WorkSettings settings, Branches branches, Consumer<Preparation> action) {
-        for (Path journal : Disk.children(repository.coordDir().resolve("preparing"))) {
-            String name = journal.getFileName().toString();
-            if (name.endsWith(JOURNAL)) {
-                String id = name.substring(0, name.length() - JOURNAL.length());
-                ProcessLock.tryAcquire(file(repository, id, ".lock")).ifPresent(lock -> {
-                    try (GitPreparation abandoned = new GitPreparation(repository, settings, branches, id, lock)) {
-                        if (Disk.exists(journal)) {
-                            action.accept(abandoned);
-                        }
+        for (Path journal : journals(repository)) {
+            String id = journal.getFileName().toString().replace(JOURNAL, "");
+            ProcessLock.tryAcquire(file(repository, id, ".lock")).ifPresent(lock -> {
+                try (GitPreparation abandoned = new GitPreparation(repository, settings, branches, id, lock)) {
+                    if (Disk.exists(journal)) {
+                        action.accept(abandoned);
                     }
-                });
-            }
+                }
+            });
         }
+    }
+
+    private static List<Path> journals(GitRepository repository) {
+        return Disk.children(repository.coordDir().resolve("preparing")).stream()
+                .filter(file -> file.toString().endsWith(JOURNAL))
+                .toList();
     }
 
     private static Path file(GitRepository repository, String id, String suffix) {
@@ -92,17 +95,37 @@ final class GitPreparation implements Preparation {
 
     @Override
     public Checkout create(Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here) {
-        Optional<Inheritance> inheritance = Inheritance.find(repository, branches, earlierBranches, target);
+        Optional<Inheritance> inheritance = Inheritance.find(
+                repository,
+                branches,
+                earlierBranches.stream().filter(branch -> !isHalfMade(branch)).toList(),
+                target);
         CommitId base = inheritance.map(Inheritance::base).orElse(target);
         Site site = here == null
                 ? add(null, manifest, manifest.branch(), base, true)
                 : borrow(here, manifest.branch(), base, inheritance);
         HandOver handOver = inheritance.map(work -> work.applyTo(site)).orElse(null);
-        Checkout checkout = here == null
-                ? complete(site, manifest, handOver)
-                : register(site, new Worktree(site.path(), manifest, Worktree.Origin.BORROWED, handOver));
+        if (here == null) {
+            runPostCreate(site, manifest);
+        }
         inheritance.ifPresent(Inheritance::confirm);
-        return checkout;
+        return register(
+                site,
+                new Worktree(
+                        site.path(),
+                        manifest,
+                        here == null ? Worktree.Origin.CREATED : Worktree.Origin.BORROWED,
+                        handOver));
+    }
+
+    /** Such a branch has its predecessor's commits but perhaps not the rest, so a hand-over looks further back. */
+    private boolean isHalfMade(String branch) {
+        return journals(repository).stream()
+                .map(file -> Disk.parse(Disk.read(file).orElse("")))
+                .filter(plan -> branch.equals(plan.getProperty("branch")))
+                .anyMatch(plan -> Site.at(repository, Path.of(plan.getProperty("path")))
+                        .flatMap(ManifestFile::read)
+                        .isEmpty());
     }
 
     @Override
@@ -110,7 +133,9 @@ final class GitPreparation implements Preparation {
         String branch = manifest.branch();
         CommitId base = branches.tipAnywhere(branch).orElse(target);
         Optional<CommitId> local = branches.tip(branch);
-        return complete(add(null, manifest, branch, local.orElse(base), local.isEmpty()), manifest, null);
+        Site site = add(null, manifest, branch, local.orElse(base), local.isEmpty());
+        runPostCreate(site, manifest);
+        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, null));
     }
 
     /** Gets its branch back if that has not moved and is checked out nowhere else; otherwise {@code HEAD} is detached. */
@@ -218,9 +243,8 @@ final class GitPreparation implements Preparation {
         return site;
     }
 
-    private Checkout complete(Site site, Manifest manifest, @Nullable HandOver handOver) {
+    private void runPostCreate(Site site, Manifest manifest) {
         settings.postCreate().forEach(new PostCreateSteps(site, manifest)::run);
-        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, handOver));
     }
 
     private static Checkout register(Site site, Worktree worktree) {

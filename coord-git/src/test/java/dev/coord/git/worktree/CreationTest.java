@@ -134,9 +134,8 @@ class CreationTest extends Scene {
 
         Checkout next = create("agent/2", "agent/1");
 
-        assertThat(checkouts.changedPaths(
-                        checkouts.freshTarget(), next.commit("Finish").orElseThrow()))
-                .containsExactly("draft");
+        assertThat(main.git("show", next.commit("Finish").orElseThrow() + ":draft"))
+                .isEqualTo("half");
     }
 
     @Test

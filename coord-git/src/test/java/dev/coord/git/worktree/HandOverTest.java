@@ -58,8 +58,7 @@ class HandOverTest extends Scene {
         assertThat(next.changes().orElseThrow().describe())
                 .isEqualTo("a merge in progress; conflicts in \"README.md\"; uncommitted changes in \"other\"");
         in(next).write("README.md", "both\n");
-        assertThat(checkouts.changedPaths(target, next.commit("Resolve").orElseThrow()))
-                .containsExactly("README.md");
+        assertThat(main.resolve(next.commit("Resolve").orElseThrow() + "^2")).isEqualTo(target);
     }
 
     @Test

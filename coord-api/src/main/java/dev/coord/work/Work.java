@@ -1,0 +1,114 @@
+package dev.coord.work;
+
+import dev.coord.CommitId;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.Token;
+import dev.coord.claim.Overlap;
+import dev.coord.queue.Rejection;
+import dev.coord.queue.Submission;
+import dev.coord.task.Task;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One grant of a task, and its worktree. The handle belongs to no thread.
+ *
+ * <p>Whatever changes something checks the token first, and is refused with {@code stale-token} once the task has been
+ * released, has landed or has gone to another holder. A lease that has merely run out is revived.
+ */
+public interface Work extends AutoCloseable {
+    /**
+     * Returns the task, as it was when the work was started or first asked.
+     *
+     * @throws NotAppliedException if the worktree was made for a plain lease on a branch
+     */
+    Task task();
+
+    /** Returns what the worktree was made for. */
+    Manifest manifest();
+
+    /** Returns the worktree's root. */
+    Path worktree();
+
+    /** Returns the branch, which no other grant shares. */
+    default String branch() {
+        return manifest().branch();
+    }
+
+    /** Returns the fencing token, which never changes. */
+    default Token token() {
+        return manifest().token();
+    }
+
+    /** Returns when the lease runs out, by the store's clock, as of this handle's last renewal. */
+    Instant expiresAt();
+
+    /** Returns whether this handle's last request found the lease run out, and revived it. */
+    boolean wasRevived();
+
+    /** Returns the other holders' claims that overlapped this task's when it was started. */
+    List<Overlap> overlaps();
+
+    /** Returns why the task's last submission was rejected, as of {@link #task()}. */
+    Optional<Rejection> lastRejection();
+
+    /** Returns what was taken over from an earlier holder. */
+    Optional<HandOver> handOver();
+
+    /**
+     * Adds a listener that is called once, on one of coord's threads, if self-renewal is refused or ends at {@code max_hold}.
+     * It is called at once if that has happened, and never after a release has begun.
+     *
+     * @return this work
+     */
+    Work onLoss(Consumer<Refusal> listener);
+
+    /** Extends the lease by its own TTL. */
+    Outcome<Renewed> renew();
+
+    /** Makes the lease last for {@code ttl} from now. */
+    Outcome<Renewed> renew(Duration ttl);
+
+    /** Merges the target's fresh tip in. Refused with {@code conflict}, which leaves the conflicts in the files. */
+    Outcome<Synced> sync();
+
+    /** Commits all that has changed, if anything has, and returns the branch's tip. Conflict markers are refused. */
+    Outcome<CommitId> commit(String message);
+
+    /**
+     * Queues the branch's tip, in place of the task's open entry. The entry and its claims outlive the lease. Refused if
+     * anything is uncommitted, {@code HEAD} is not on the branch, nothing is new, or a changed path is another holder's
+     * exclusively.
+     */
+    Outcome<Submission> submit();
+
+    /** Commits and submits, as one request. */
+    Outcome<Submission> submit(String commitMessage);
+
+    /**
+     * Does what {@link #submit(String)} does, for a caller that expects no refusal.
+     *
+     * @throws RefusedException if either step is refused
+     */
+    default Submission commitAndSubmit(String message) {
+        return submit(message).orElseThrow();
+    }
+
+    /** Ends the lease, and returns when. The worktree is kept, and the task's next holder takes over what is in it. */
+    Outcome<Instant> release();
+
+    /** Releases the task after an attempt that failed. A task that keeps failing is parked. */
+    Outcome<Instant> fail(String reason);
+
+    /** Stops renewing and lets go of the handle, but not of the task, for another process to {@linkplain Worker#resume resume}. */
+    void detach();
+
+    /** Releases the task, unless the handle was resumed or detached. Closing twice is harmless. */
+    @Override
+    void close();
+}

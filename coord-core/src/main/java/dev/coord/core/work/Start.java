@@ -1,0 +1,237 @@
+package dev.coord.core.work;
+
+import dev.coord.CommitId;
+import dev.coord.CoordException;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.RefusedException;
+import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Rule;
+import dev.coord.core.engine.Session;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.task.GrantRules;
+import dev.coord.core.task.StartTerms;
+import dev.coord.core.task.TaskGrant;
+import dev.coord.core.worktree.FirstAnswer;
+import dev.coord.core.worktree.ManifestRules;
+import dev.coord.core.worktree.UnfinishedStarts;
+import dev.coord.lease.Grant;
+import dev.coord.spi.worktree.Checkout;
+import dev.coord.spi.worktree.Checkouts;
+import dev.coord.spi.worktree.Preparation;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Manifest;
+import dev.coord.work.Renewed;
+import dev.coord.work.StartRequest;
+import dev.coord.work.Work;
+import dev.coord.work.Worktree;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One start: the grant in the store, then the worktree. If the second half fails, the first is undone. */
+final class Start {
+    private static final Logger LOG = LoggerFactory.getLogger(Start.class);
+
+    private final Workshop workshop;
+    private final Checkouts checkouts;
+    private final Session session;
+    private final Session plain;
+    private final StartRequest request;
+    private final UnfinishedStarts unfinished;
+
+    /** The stored answer to a start, which a repeat needs in order to finish it. */
+    record Started(TaskGrant grant, String preparation) {}
+
+    Start(Workshop workshop, Session session, StartRequest request) {
+        this.workshop = workshop;
+        this.checkouts = workshop.checkouts();
+        this.session = session;
+        this.plain = session.withRequestId(null);
+        this.request = request;
+        this.unfinished = new UnfinishedStarts(checkouts, plain);
+    }
+
+    Outcome<Work> run() {
+        Request<Started> identity = Request.of(
+                "start",
+                Started.class,
+                request.task(),
+                request.slug(),
+                request.claims(),
+                request.tags(),
+                request.exclusiveClaims(),
+                request.ttl(),
+                request.checkout() != null);
+        Optional<Outcome<Started>> first = FirstAnswer.to(session, identity);
+        if (first.isPresent()) {
+            return first.get().flatMap(this::repeat);
+        }
+        unfinished.undoAbandoned();
+        StartTerms terms = terms();
+        Optional<Refusal> inTheWay = Optional.ofNullable(request.checkout()).flatMap(this::obstacleIn);
+        String id = unfinished.newId();
+        Outcome<Started> started;
+        try (Preparation preparation = checkouts.prepare(id)) {
+            started = grant(
+                    identity,
+                    preparation,
+                    tx -> inTheWay.<Outcome<TaskGrant>>map(Outcome::refused)
+                            .orElseGet(() -> GrantRules.start(
+                                    tx, terms, workshop.mechanisms().tasks())));
+            if (started.toOptional()
+                    .filter(answer -> answer.preparation().equals(id))
+                    .isPresent()) {
+                return build(started.orElseThrow().grant(), preparation);
+            }
+            preparation.finish();
+        }
+        // A refusal, or the answer of a twin that came first with the same request id.
+        return started.flatMap(this::repeat);
+    }
+
+    private StartTerms terms() {
+        List<String> claims = workshop.mechanisms().patterns().read(request.claims());
+        Set<String> branches = checkouts.branchNames();
+        if (!branches.contains(checkouts.target())) {
+            // Fails now, before anything has changed, unless the target only has to be fetched.
+            checkouts.freshTarget();
+        }
+        return new StartTerms(
+                request.task(),
+                request.tags(),
+                request.slug(),
+                claims,
+                request.exclusiveClaims(),
+                request.ttl(),
+                workshop.settings().perTask(),
+                branches);
+    }
+
+    /** A checkout is free for a task if no live grant uses it, and it is clean or holds that task's own work. */
+    private Optional<Refusal> obstacleIn(Path here) {
+        LocalChanges changes = checkouts.changesAround(here);
+        Worktree present = checkouts.around(here).map(Checkout::worktree).orElse(null);
+        if (present != null) {
+            if (present.origin() != Worktree.Origin.BORROWED) {
+                return Optional.of(Refusal.of(
+                        ErrorCode.NOT_ALLOWED,
+                        present.path() + " was made for one grant, and a worktree's token never changes.",
+                        "Use --here in a clone of your own, or start without it."));
+            }
+            Optional<Refusal> inUse = plain.read(tx -> ManifestRules.lease(tx, present.manifest())
+                    .filter(lease -> !ManifestRules.isSubmitted(tx, present.manifest()))
+                    .map(lease -> LeaseRules.held(
+                            tx, present.path(), lease, "Submit or release its task first, or start without --here.")));
+            if (inUse.isPresent()) {
+                return inUse;
+            }
+        }
+        boolean own = present != null
+                && request.task() != null
+                && request.task().equals(present.manifest().task());
+        return changes.clean() || own
+                ? Optional.empty()
+                : Optional.of(Refusal.of(
+                        ErrorCode.WOULD_LOSE_WORK,
+                        here + " has " + changes.describe() + ".",
+                        "Commit or stash that first, or start without --here."));
+    }
+
+    private Outcome<Started> grant(Request<Started> identity, Preparation preparation, Rule<TaskGrant> rule) {
+        try {
+            return session.await(
+                    identity,
+                    request.patience(),
+                    this::isWorthWaiting,
+                    tx -> rule.decide(tx).map(grant -> {
+                        UnfinishedStarts.begin(tx, preparation.id(), grant);
+                        return new Started(grant, preparation.id());
+                    }));
+        } catch (NotAppliedException e) {
+            preparation.finish();
+            throw e;
+        }
+    }
+
+    private boolean isWorthWaiting(Refusal refusal) {
+        return switch (refusal.code()) {
+            case NOTHING_READY, OVERLAP -> true;
+            // Only a refusal about the named task has its state; the agent's own other task will not go away.
+            case HELD, BLOCKED -> refusal.details().containsKey("state");
+            default -> false;
+        };
+    }
+
+    private Outcome<Work> repeat(Started started) {
+        TaskGrant grant = started.grant();
+        Manifest manifest = manifest(grant);
+        try (Preparation preparation = checkouts.prepare(started.preparation())) {
+            Optional<Checkout> made = checkouts.list().stream()
+                    .filter(checkout -> checkout.worktree().manifest().equals(manifest))
+                    .findFirst();
+            if (made.isPresent()) {
+                unfinished.complete(preparation, made.get().worktree());
+                return Outcome.ok(GrantedWork.started(workshop, plain, made.get(), grant, keepAlive(grant)));
+            }
+            Outcome<Renewed> held = plain.update(tx -> ManifestRules.renew(tx, manifest, null));
+            if (!held.isOk()) {
+                preparation.finish();
+            }
+            return held.flatMap(renewed -> build(grant, preparation));
+        }
+    }
+
+    private Outcome<Work> build(TaskGrant grant, Preparation preparation) {
+        SelfRenewal renewal = keepAlive(grant);
+        try {
+            // Only now is it certain that the target has everything that the task depends on.
+            CommitId target = checkouts.freshTarget();
+            Checkout checkout =
+                    preparation.create(manifest(grant), target, grant.earlierBranches(), request.checkout());
+            unfinished.complete(preparation, checkout.worktree());
+            return Outcome.ok(GrantedWork.started(workshop, plain, checkout, grant, renewal));
+        } catch (RefusedException e) {
+            giveBack(renewal, preparation);
+            return Outcome.refused(e.reason());
+        } catch (RuntimeException e) {
+            giveBack(renewal, preparation);
+            throw e;
+        }
+    }
+
+    private void giveBack(SelfRenewal renewal, Preparation preparation) {
+        renewal.stop();
+        boolean interrupted = Thread.interrupted();
+        try {
+            unfinished.undo(preparation);
+        } catch (CoordException e) {
+            LOG.warn("A failed start is left for the next one to undo: {}", e.getMessage());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private SelfRenewal keepAlive(TaskGrant grant) {
+        return SelfRenewal.start(
+                plain, manifest(grant), grant.lease(), workshop.settings().maxHold());
+    }
+
+    private Manifest manifest(TaskGrant grant) {
+        Grant lease = grant.lease();
+        return new Manifest(
+                lease.agent(),
+                grant.task().task(),
+                lease.resource().name(),
+                lease.token(),
+                grant.claims(),
+                session.caller().repository());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.coord.core.work;
+
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.core.engine.Session;
+import dev.coord.core.task.TaskRules;
+import dev.coord.core.worktree.StoredWorktrees;
+import dev.coord.queue.QueueStatus;
+import dev.coord.queue.WaitingFor;
+import dev.coord.spi.worktree.Checkout;
+import dev.coord.task.Task;
+import dev.coord.task.TaskState;
+import dev.coord.work.Manifest;
+import dev.coord.work.StartRequest;
+import dev.coord.work.Work;
+import dev.coord.work.Worker;
+import dev.coord.work.Worktrees;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One agent's way to tasks and worktrees. */
+final class StoredWorker implements Worker {
+    private final Workshop workshop;
+    private final Session session;
+
+    StoredWorker(Workshop workshop, Session session) {
+        this.workshop = workshop;
+        this.session = session;
+    }
+
+    @Override
+    public Outcome<Work> start(StartRequest request) {
+        return new Start(workshop, session, request).run();
+    }
+
+    @Override
+    public Work resume(Path directory) {
+        Checkout checkout = workshop.checkouts()
+                .around(directory)
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        directory + " is not in a worktree of coord's.",
+                        "Go to the worktree that coord start printed; coord worktree list shows them all."));
+        Manifest manifest = checkout.worktree().manifest();
+        return GrantedWork.resumed(workshop, session.as(manifest.agent()).in(manifest.repository()), checkout);
+    }
+
+    @Override
+    public boolean expectsMoreWork() {
+        List<Task> active = session.read(TaskRules::active);
+        if (active.stream().anyMatch(task -> task.state() == TaskState.HELD)) {
+            return true;
+        }
+        QueueStatus queue = workshop.queues().open(session).status();
+        return queue.merger() != null
+                && queue.open().stream()
+                        .anyMatch(entry -> entry.task() != null
+                                && (entry.waitingFor() == null || entry.waitingFor() == WaitingFor.CHECK));
+    }
+
+    @Override
+    public Worktrees worktrees() {
+        return new StoredWorktrees(
+                workshop.checkouts(),
+                workshop.settings(),
+                session,
+                workshop.mechanisms().patterns(),
+                workshop.queues().open(session));
+    }
+}

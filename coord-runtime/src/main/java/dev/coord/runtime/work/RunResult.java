@@ -1,0 +1,37 @@
+package dev.coord.runtime.work;
+
+import dev.coord.Refusal;
+import dev.coord.queue.Submission;
+import dev.coord.task.TaskId;
+
+/** How one attempt at a task ended. Whatever the command wrote is kept for the task's next holder. */
+public sealed interface RunResult {
+    /** The exit status for a grant that was lost or never given: a temporary failure, as {@code sysexits.h} has it. */
+    int NO_GRANT = 75;
+
+    /** Returns the task. */
+    TaskId task();
+
+    /** The command succeeded, and its work is in the merge queue. */
+    record Submitted(TaskId task, Submission submission) implements RunResult {}
+
+    /** The command succeeded, but its work was refused. */
+    record NotSubmitted(TaskId task, Refusal reason) implements RunResult {}
+
+    /** The command failed. */
+    record Failed(TaskId task, int status) implements RunResult {}
+
+    /** The grant was lost, and the command was ended if it still ran. */
+    record Lost(TaskId task, Refusal reason) implements RunResult {}
+
+    /** Returns the status with which {@code coord run} exits. */
+    default int exitStatus() {
+        if (this instanceof Failed failed) {
+            return failed.status();
+        }
+        if (this instanceof NotSubmitted refused) {
+            return refused.reason().code().exitStatus();
+        }
+        return this instanceof Lost ? NO_GRANT : 0;
+    }
+}

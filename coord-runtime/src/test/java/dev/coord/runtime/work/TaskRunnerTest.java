@@ -1,0 +1,106 @@
+package dev.coord.runtime.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coord.ErrorCode;
+import dev.coord.queue.Merger;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskSettings;
+import dev.coord.task.TaskState;
+import dev.coord.work.StartRequest;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class TaskRunnerTest extends Fleet {
+    private TaskRunner runner(String script) {
+        return TaskRunner.of(worker("a"), List.of("sh", "-c", script)).outputTo(dir.resolve("output"));
+    }
+
+    @Test
+    void agentThatOnlyWritesFilesLandsAChainOfTasks() {
+        tasks().addAll(List.of(spec("1", "First"), spec("2", "Second", "1")));
+
+        try (Merger merger = startMerger()) {
+            List<RunResult> results = runner(
+                            "ls > seen-$COORD_TASK; cp $COORD_BRIEF brief-$COORD_TASK; test $COORD_TOKEN -gt 0")
+                    .committing()
+                    .runUntilEmpty(StartRequest.next(), result -> {})
+                    .orElseThrow();
+            assertThat(results).extracting(RunResult::exitStatus).containsExactly(0, 0);
+        }
+
+        assertThat(main.git("show", "main:seen-2")).contains("brief-1");
+        assertThat(main.git("show", "main:brief-2")).contains("Second");
+    }
+
+    @Test
+    void agentThatOnlyWritesFilesResolvesAConflict() {
+        runner("echo ours > README.md").committing().run(StartRequest.task("1")).orElseThrow();
+        main.commit("README.md", "theirs\n");
+        merge();
+
+        RunResult careless =
+                runner("true").committing().run(StartRequest.task("1")).orElseThrow();
+        assertThat(((RunResult.NotSubmitted) careless).reason().code()).isEqualTo(ErrorCode.CONFLICT);
+        runner("grep -q README.md $COORD_BRIEF && grep -q theirs README.md && echo both > README.md")
+                .committing()
+                .run(StartRequest.task("1"))
+                .orElseThrow();
+        merge();
+
+        assertThat(main.git("show", "main:README.md")).isEqualTo("both");
+    }
+
+    @Test
+    void failingTaskKeepsItsWorkAndIsParked() {
+        tasks().add(spec("1", "Hopeless"));
+
+        List<RunResult> results = runner("echo try >> tries; exit 7")
+                .runUntilEmpty(StartRequest.next(), result -> {})
+                .orElseThrow();
+
+        assertThat(results).hasSize(TaskSettings.DEFAULT.maxAttempts()).allMatch(result -> result.exitStatus() == 7);
+        assertThat(task("1").state()).isEqualTo(TaskState.PARKED);
+        assertThat(worktrees().list())
+                .anySatisfy(
+                        last -> assertThat(last.path().resolve("tries")).hasContent("try\n".repeat(results.size())));
+    }
+
+    @Test
+    void untilEmptyDoesNotWaitForAMergerThatIsNotThere() {
+        tasks().addAll(List.of(spec("1", "First"), spec("2", "Second", "1")));
+
+        assertThat(runner("touch file")
+                        .committing()
+                        .runUntilEmpty(StartRequest.next(), result -> {})
+                        .orElseThrow())
+                .hasSize(1);
+    }
+
+    @Test
+    void lostGrantEndsTheCommand() throws Exception {
+        CompletableFuture<RunResult> run =
+                CompletableFuture.supplyAsync(() -> runner("touch ../../../running; sleep 600")
+                        .run(StartRequest.task("1").ttl(Duration.ofMillis(300)))
+                        .orElseThrow());
+        tickUntil(() -> Files.exists(dir.resolve("running")));
+
+        tasks().cancel(new TaskId("1")).orElseThrow();
+        tickUntil(run::isDone);
+
+        assertThat(run.get()).isInstanceOf(RunResult.Lost.class);
+        assertThat(run.get().exitStatus()).isEqualTo(75);
+    }
+
+    @Test
+    void missingProgramFreesTheTask() {
+        assertThatThrownBy(() -> TaskRunner.of(worker("a"), List.of("./absent")).run(StartRequest.task("1")))
+                .hasMessageContaining("./absent");
+
+        assertThat(task("1").state()).isEqualTo(TaskState.READY);
+    }
+}
