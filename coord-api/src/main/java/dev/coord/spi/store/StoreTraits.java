@@ -50,24 +50,30 @@ public record StoreTraits(
         return new StoreTraits(maxKeyBytes, maxValueBytes, maxCommitBytes, clockSkew, cheapReads, cheapWrites, false);
     }
 
-    /** Returns the result for a commit that is past these limits, or nothing if it is within them. */
+    /** Returns the result for a commit that is past these limits or is not well-formed Unicode, or else nothing. */
     public Optional<CommitResult.Invalid> check(Commit commit) {
         int longestKey = 0;
         int longestValue = 0;
         long total = 0;
+        boolean wellFormed = true;
         for (Set<Key> keys : List.of(commit.expected().keySet(), commit.puts().keySet(), commit.deletes())) {
             for (Key key : keys) {
-                int bytes = key.bytes().length;
-                longestKey = Math.max(longestKey, bytes);
-                total += bytes;
+                byte[] utf8 = key.bytes();
+                wellFormed &= isWellFormed(key.text(), utf8);
+                longestKey = Math.max(longestKey, utf8.length);
+                total += utf8.length;
             }
         }
         for (Collection<String> texts : List.of(commit.puts().values(), commit.events())) {
             for (String text : texts) {
-                int bytes = text.getBytes(UTF_8).length;
-                longestValue = Math.max(longestValue, bytes);
-                total += bytes;
+                byte[] utf8 = text.getBytes(UTF_8);
+                wellFormed &= isWellFormed(text, utf8);
+                longestValue = Math.max(longestValue, utf8.length);
+                total += utf8.length;
             }
+        }
+        if (!wellFormed) {
+            return Optional.of(new CommitResult.Invalid("A key or a value holds half of a surrogate pair."));
         }
         if (longestKey > maxKeyBytes) {
             return past("key", longestKey, maxKeyBytes);
@@ -75,6 +81,11 @@ public record StoreTraits(
         return longestValue > maxValueBytes
                 ? past("value", longestValue, maxValueBytes)
                 : past("commit", total, maxCommitBytes);
+    }
+
+    /** UTF-8 has no form for half of a pair, and encodes it as a question mark. */
+    private static boolean isWellFormed(String text, byte[] utf8) {
+        return new String(utf8, UTF_8).equals(text);
     }
 
     private static Optional<CommitResult.Invalid> past(String what, long bytes, int limit) {
