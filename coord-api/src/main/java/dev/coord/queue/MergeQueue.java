@@ -2,6 +2,7 @@ package dev.coord.queue;
 
 import dev.coord.CommitId;
 import dev.coord.Outcome;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -12,6 +13,9 @@ import java.util.Optional;
  * a {@link NotAppliedException} with {@code not-found}.
  */
 public interface MergeQueue {
+    /** The most pairs of branches that one {@link #forecast} merges. */
+    int FORECAST_PAIRS = 300;
+
     /** Returns the target's short name. */
     String target();
 
@@ -65,6 +69,21 @@ public interface MergeQueue {
 
     /** Ends a pause, whoever made it, and has a red target checked again. */
     void resume();
+
+    /**
+     * Finds the conflicts that are coming, among the commits of leased branches and open entries that this machine has.
+     * Each is merged with the target, and with the others that touch the same paths. No branch moves.
+     */
+    List<ForecastConflict> forecast();
+
+    /** Returns who made the commit that a revision names. */
+    Attribution blameCommit(String revision);
+
+    /** Returns who made each line of a file on the target. The path starts at the repository's root. */
+    List<AttributedLine> blame(String path);
+
+    /** Returns who made each line of a file as it is in a revision. */
+    List<AttributedLine> blame(String path, String revision);
 
     /** Starts a merger with these checks, or with the configured ones if none are given. */
     default Merger startMerger(Check... checks) {

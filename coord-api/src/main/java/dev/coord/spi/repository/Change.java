@@ -5,9 +5,14 @@ import dev.coord.queue.EntryId;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.task.TaskId;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An entry, with all that goes into its commit on the target. */
+/**
+ * An entry, with all that goes into its commit on the target.
+ *
+ * @param inherited the work of its task's earlier holders, newest first
+ */
 public record Change(
         EntryId entry,
         @Nullable TaskId task,
@@ -15,4 +20,12 @@ public record Change(
         CommitId commit,
         String title,
         Instant submittedAt,
-        MergeStrategy strategy) {}
+        List<Inherited> inherited,
+        MergeStrategy strategy) {
+    /** The last commit of an earlier holder, with its name if that is known. */
+    public record Inherited(CommitId commit, @Nullable String agent) {}
+
+    public Change {
+        inherited = List.copyOf(inherited);
+    }
+}

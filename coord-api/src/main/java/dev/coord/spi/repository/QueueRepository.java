@@ -39,6 +39,12 @@ public interface QueueRepository {
     /** Returns the paths that differ between two commits. A renamed file counts under both names. */
     List<String> changedPaths(CommitId from, CommitId to);
 
+    /** Returns the files in which two commits do not merge. */
+    List<String> conflicts(CommitId one, CommitId other);
+
+    /** Returns what history says about where commits came from. */
+    Provenance provenance();
+
     /** Returns the text of a file in a commit. */
     Optional<String> read(CommitId commit, String path);
 

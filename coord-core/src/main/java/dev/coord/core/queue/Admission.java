@@ -12,9 +12,11 @@ import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
+import dev.coord.spi.repository.Change;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -64,6 +66,7 @@ public final class Admission {
                 tx.now(),
                 commits.subList(Math.max(0, commits.size() - REMEMBERED_COMMITS), commits.size()),
                 List.copyOf(proposal.madeElsewhere().keySet()),
+                inherited(tx, proposal, agent, task),
                 borrowedFromTasks(tx, proposal, task),
                 List.of(),
                 null);
@@ -99,6 +102,18 @@ public final class Admission {
                                 + ", and only that task's holder submits its work.",
                         "Take the task with: coord start " + Rejections.quoted(task.value())))
                 .orElse(Outcome.ok(branch));
+    }
+
+    /** Returns the work of the task's earlier holders, newest first, unless it is all this agent's own. */
+    private static List<Change.Inherited> inherited(Tx tx, Proposal proposal, String agent, @Nullable TaskId task) {
+        List<Change.Inherited> inherited = new ArrayList<>();
+        proposal.madeElsewhere()
+                .forEach((branch, commit) -> BranchRules.grantedTo(tx, branch)
+                        .filter(owner -> owner.equals(task))
+                        .ifPresent(owner -> inherited.add(new Change.Inherited(commit, Blame.holderOf(tx, branch)))));
+        inherited.sort(
+                Comparator.comparingInt(earlier -> proposal.lineage().commits().indexOf(earlier.commit())));
+        return inherited.stream().allMatch(earlier -> agent.equals(earlier.agent())) ? List.of() : inherited;
     }
 
     private static List<Borrowed> borrowedFromTasks(Tx tx, Proposal proposal, @Nullable TaskId own) {

@@ -36,6 +36,7 @@ record EntryRecord(
         Instant submittedAt,
         List<CommitId> commits,
         List<String> madeOn,
+        List<Change.Inherited> inherited,
         List<Borrowed> borrowed,
         List<Review> reviews,
         @Nullable Ending ending) {
@@ -90,7 +91,7 @@ record EntryRecord(
     }
 
     Change change(MergeStrategy strategy) {
-        return new Change(id(), task, agent, commit, title, submittedAt, strategy);
+        return new Change(id(), task, agent, commit, title, submittedAt, inherited, strategy);
     }
 
     Emit event(String kind) {
@@ -127,6 +128,7 @@ record EntryRecord(
                 submittedAt,
                 commits,
                 madeOn,
+                inherited,
                 owed,
                 answers,
                 end);

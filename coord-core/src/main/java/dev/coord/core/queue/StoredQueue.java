@@ -9,8 +9,11 @@ import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
+import dev.coord.queue.AttributedLine;
+import dev.coord.queue.Attribution;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Fate;
+import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
 import dev.coord.queue.MergerOptions;
@@ -141,6 +144,26 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
     public void resume() {
         session.request(Request.of("queue.resume", Boolean.class, target), tx -> QueueRules.resume(tx, target))
                 .orElseThrow();
+    }
+
+    @Override
+    public List<ForecastConflict> forecast() {
+        return Forecast.of(queues, session, target);
+    }
+
+    @Override
+    public Attribution blameCommit(String revision) {
+        return new Blame(queues, session, target).commit(revision);
+    }
+
+    @Override
+    public List<AttributedLine> blame(String path) {
+        return new Blame(queues, session, target).lines(path, null);
+    }
+
+    @Override
+    public List<AttributedLine> blame(String path, String revision) {
+        return new Blame(queues, session, target).lines(path, revision);
     }
 
     @Override

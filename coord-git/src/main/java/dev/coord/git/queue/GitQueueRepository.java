@@ -6,6 +6,7 @@ import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
+import dev.coord.spi.repository.Provenance;
 import dev.coord.spi.repository.QueueRepository;
 import dev.coord.spi.repository.Stacked;
 import dev.coord.spi.repository.TargetBranch;
@@ -66,6 +67,16 @@ public final class GitQueueRepository implements QueueRepository {
     @Override
     public List<String> changedPaths(CommitId from, CommitId to) {
         return history.changedPaths(from.value(), to.value());
+    }
+
+    @Override
+    public List<String> conflicts(CommitId one, CommitId other) {
+        return merges.merge(one, other).map(Merges.Merge::conflicts).orElse(List.of());
+    }
+
+    @Override
+    public Provenance provenance() {
+        return new GitProvenance(git, history);
     }
 
     @Override

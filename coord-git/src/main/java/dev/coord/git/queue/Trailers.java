@@ -11,6 +11,9 @@ final class Trailers {
     static final String TASK = "Coord-Task";
     static final String ENTRY = "Coord-Entry";
 
+    /** For each earlier holder of the task, its last commit and its name, newest first. */
+    static final String INHERITED = "Coord-Inherited";
+
     /** On a squash, the entry's own commit. */
     static final String SOURCE = "Coord-Source";
 
@@ -26,6 +29,9 @@ final class Trailers {
             lines.add(line(TASK, change.task()));
         }
         lines.add(line(ENTRY, change.entry()));
+        change.inherited()
+                .forEach(earlier -> lines.add(
+                        line(INHERITED, earlier.commit() + (earlier.agent() == null ? "" : " " + earlier.agent()))));
         if (!roots.isEmpty()) {
             lines.add(line(SOURCE, change.commit()));
             roots.forEach(root -> lines.add(line(SQUASHED, root)));
@@ -39,6 +45,11 @@ final class Trailers {
 
     /** Returns the placeholder that prints a trailer's value in a {@code --format}. */
     static String format(String key) {
-        return "%(trailers:key=" + key + ",valueonly,separator=%x2C)";
+        return "%(trailers:key=" + key + ",valueonly,unfold,separator=%x01)";
+    }
+
+    /** Splits what {@link #format} printed. */
+    static List<String> values(String printed) {
+        return printed.isEmpty() ? List.of() : List.of(printed.split("\u0001", -1));
     }
 }

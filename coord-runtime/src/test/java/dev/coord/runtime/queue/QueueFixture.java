@@ -2,11 +2,18 @@ package dev.coord.runtime.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.Agent;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
+import dev.coord.core.agent.CoreAgent;
+import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
+import dev.coord.core.mutex.Lobby;
 import dev.coord.core.queue.Queues;
+import dev.coord.core.work.Workshop;
 import dev.coord.git.GitRepository;
+import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.MergeStrategy;
@@ -17,13 +24,18 @@ import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Submission;
 import dev.coord.queue.Verdict;
 import dev.coord.spi.store.Store;
+import dev.coord.spi.worktree.Checkouts;
+import dev.coord.task.TaskSettings;
 import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ScratchRepository;
+import dev.coord.work.Work;
+import dev.coord.work.WorkSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -78,6 +90,23 @@ final class QueueFixture implements AutoCloseable {
     Queues queues(ScratchRepository clone) {
         return GitQueues.of(
                 GitRepository.discover(clone.path()), remote, () -> "main", QueueFixture::parse, root.resolve("cache"));
+    }
+
+    Agent agent(String name) {
+        return new CoreAgent(engine.session(name), mechanisms());
+    }
+
+    Work start(String agent, String task) {
+        WorkSettings settings = WorkSettings.builder().build();
+        Checkouts checkouts = new GitCheckouts(GitRepository.discover(repo.path()), settings);
+        return new Workshop(checkouts, settings, mechanisms(), queues(repo))
+                .worker(engine.session(agent))
+                .start(task)
+                .orElseThrow();
+    }
+
+    private Mechanisms mechanisms() {
+        return new Mechanisms(new Lobby(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, Set::of);
     }
 
     MergeQueue queue() {

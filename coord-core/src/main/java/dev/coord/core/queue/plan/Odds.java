@@ -13,19 +13,22 @@ public record Odds(double entries, double bad, double passes, double flakes) {
     public static final Odds NONE = new Odds(0, 0, 0, 0);
 
     private static final double FADE = 0.99;
-    private static final double TOLERATED_INJUSTICE = 0.002;
-    private static final int MOST_FAILURES = 10;
+    private static final double TOLERATED_INJUSTICE = 0.001;
 
     /** Returns the chance that the next entry is bad, which starts at one in ten. */
     public double badRate() {
         return (bad + 0.5) / (entries + 5);
     }
 
-    /** Returns how many failures in a row are too many to be chance. Checks are doubted until they have passed a few times. */
+    /**
+     * Returns how many failures in a row are too many to be chance. Checks are doubted until they have passed a few
+     * times, and the flakes that were seen count double, since only a run that is repeated can show one.
+     */
     public int failuresToBlame(int confirmations) {
-        double flakeRate = (flakes + 0.2) / (passes + flakes + 1);
-        double needed = Math.ceil(Math.log(TOLERATED_INJUSTICE) / Math.log(flakeRate));
-        return Math.max(1 + confirmations, (int) Math.min(needed, MOST_FAILURES));
+        int whileUnproven = passes < 3 ? 4 : (passes < 20 ? 3 : 2);
+        double flakeRate = Math.min(0.5, 2 * flakes / (passes + flakes + 1));
+        int forFlakes = (int) Math.ceil(Math.log(TOLERATED_INJUSTICE) / Math.log(flakeRate));
+        return Math.max(1 + confirmations, Math.max(whileUnproven, forFlakes));
     }
 
     Odds afterEntry(boolean wasBad) {

@@ -1,0 +1,140 @@
+package dev.coord.runtime.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coord.CommitId;
+import dev.coord.git.GitRepository;
+import dev.coord.queue.Check;
+import dev.coord.queue.NamedCheck;
+import dev.coord.queue.Verdict;
+import dev.coord.spi.repository.CheckResult;
+import dev.coord.testkit.ScratchRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SlotRunnerTest {
+    @TempDir
+    Path root;
+
+    private ScratchRepository repo;
+    private SlotRunner runner;
+    private CommitId commit;
+
+    @BeforeEach
+    void create() {
+        repo = ScratchRepository.create(root.resolve("repo"));
+        repo.commit(".gitignore", "build/\n");
+        commit = repo.commit("tracked.txt", "clean\n");
+        runner = new SlotRunner(GitRepository.discover(repo.path()), root.resolve("cache"));
+    }
+
+    @Test
+    void aSlotKeepsIgnoredOutputAndLosesEverythingElse() {
+        assertThat(run(sh("mkdir build; touch build/warm stray; git init -q nested; echo dirty > tracked.txt;"
+                        + " touch staged; git add staged; git checkout -q -b wandered")))
+                .isEqualTo(CheckResult.PASSED);
+
+        assertThat(run(sh("test -f build/warm && test -z \"$(git status --porcelain)\" && grep -q clean tracked.txt"
+                        + " && ! git symbolic-ref -q HEAD")))
+                .isEqualTo(CheckResult.PASSED);
+        assertThat(repo.path().resolve(".git/coord/logs")).isEmptyDirectory();
+    }
+
+    @Test
+    void aSlotThatACheckHasWreckedIsMadeAnew() {
+        run(sh("rm .git"));
+
+        assertThat(run(sh("test $(git rev-parse HEAD) = " + commit))).isEqualTo(CheckResult.PASSED);
+        assertThat(repo.git("worktree", "list").lines()).hasSize(2);
+    }
+
+    @Test
+    void aTimeoutIsNoFailureAndEndsTheGrandchildren() throws IOException {
+        Path pid = root.resolve("pid");
+        NamedCheck hangs = sh("(sleep 600 & echo $! > '" + pid + "'); echo started; sleep 600");
+
+        Verdict verdict = Stream.of(1, 4, 30)
+                .map(seconds ->
+                        run(hangs.withTimeout(Duration.ofSeconds(seconds))).verdict())
+                .filter(result -> result.summary().contains("started"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(verdict).isInstanceOf(Verdict.TimedOut.class);
+        assertThat(isRunning(Files.readString(pid).strip())).isFalse();
+    }
+
+    @Test
+    void aCheckHasPassedEvenIfItsDaemonKeepsTheOutputOpen() {
+        assertThat(run(sh("sleep 600 & echo done"))).isEqualTo(CheckResult.PASSED);
+    }
+
+    @Test
+    void theKindsOfResultAreKeptApart() {
+        Check asserts = candidate -> {
+            throw new AssertionError("expected 2");
+        };
+        Check crashes = candidate -> {
+            throw new IOException("no network");
+        };
+
+        assertThat(run(asserts).verdict()).isEqualTo(Verdict.failed("expected 2"));
+        assertThat(run(sh("exit 3")).verdict()).isInstanceOf(Verdict.Failed.class);
+        assertThat(run(crashes).verdict()).isInstanceOf(Verdict.CouldNotRun.class);
+        assertThat(run(sh("no-such-program-anywhere")).verdict()).isInstanceOf(Verdict.CouldNotRun.class);
+        assertThat(runner.run(commit, List.of(sh("exit 1")), List.of(sh("true")))
+                        .verdict())
+                .isInstanceOf(Verdict.CouldNotRun.class);
+    }
+
+    @Test
+    void aLambdaThatWillNotStopNeverSharesItsSlot() {
+        List<Path> slots = new CopyOnWriteArrayList<>();
+        Semaphore release = new Semaphore(0);
+        Check stubborn = candidate -> {
+            slots.add(candidate.directory());
+            release.acquireUninterruptibly();
+            return Verdict.passed();
+        };
+
+        CheckResult late = run(Check.named("stubborn", stubborn).withTimeout(Duration.ofMillis(1)));
+        run(candidate -> slots.add(candidate.directory()) ? Verdict.passed() : Verdict.failed(""));
+        release.release();
+
+        assertThat(late.verdict()).isInstanceOf(Verdict.TimedOut.class);
+        assertThat(slots).hasSize(2).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSummaryIsShortPlainText() {
+        String output = "\u001b[31merror: first\u001b[0m\r\n" + "noise\n".repeat(1000) + "x".repeat(100_000) + "\u0007";
+
+        assertThat(Summary.of("It failed.", output))
+                .startsWith("It failed.\nerror: first\n...\nnoise\n")
+                .endsWith("\n" + "x".repeat(200) + "...");
+    }
+
+    private CheckResult run(Check check) {
+        return runner.run(commit, List.of(), List.of(Check.named("tests", check)));
+    }
+
+    private static NamedCheck sh(String script) {
+        return Check.command("sh", "-c", script);
+    }
+
+    /** A process that has ended, and that nobody has reaped, has no command. */
+    static boolean isRunning(String pid) {
+        return ProcessHandle.of(Long.parseLong(pid))
+                .flatMap(process -> process.info().command())
+                .isPresent();
+    }
+}
