@@ -17,6 +17,7 @@
     <module>coord-git</module>
     <module>coord-runtime</module>
     <module>coord-cli</module>
+    <module>coord-bench</module>
   </modules>
 
   <properties>
@@ -258,7 +259,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-exports,-serial,-try,-classfile,-path,-options</arg>
+                <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-exports,-serial,-try,-classfile,-path,-options,-missing-explicit-ctor</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
@@ -281,7 +282,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-exports,-serial,-try,-classfile,-path,-options</arg>
+                    <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-exports,-serial,-try,-classfile,-path,-options,-missing-explicit-ctor</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>

@@ -17,6 +17,13 @@ open module dev.coord.core {
             dev.coord.cli;
     exports dev.coord.core.mutex to
             dev.coord.runtime;
+    exports dev.coord.core.work to
+            dev.coord.runtime;
+    exports dev.coord.core.task to
+            dev.coord.runtime;
+    exports dev.coord.core.lease to
+            dev.coord.runtime,
+            dev.coord.workflow;
     exports dev.coord.core.pattern to
             dev.coord.runtime;
     exports dev.coord.core.queue to

@@ -1,5 +1,6 @@
 package dev.coord.claim;
 
+import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import java.time.Duration;
@@ -24,7 +25,12 @@ public interface Claim extends AutoCloseable {
     Outcome<ClaimInfo> renew(Duration ttl);
 
     /** Renews the claim in the background, as {@link Lease#keepAlive} does a lease. */
-    Claim keepAlive(Consumer<Refusal> onLoss);
+    default Claim keepAlive(Consumer<Refusal> onLoss) {
+        return keepAlive(Limits.LONGEST, onLoss);
+    }
+
+    /** Does what {@link #keepAlive(Consumer)} does, but stops renewing after {@code atMost}, in case the holder hangs. */
+    Claim keepAlive(Duration atMost, Consumer<Refusal> onLoss);
 
     /** Gives the claim up. Refused with {@code stale-token} if it had lapsed. */
     Outcome<ClaimInfo> release();

@@ -1,5 +1,6 @@
 package dev.coord.lease;
 
+import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Token;
@@ -42,7 +43,12 @@ public interface Lease extends AutoCloseable {
      *     by the deadline; never after a release has begun
      * @return this lease
      */
-    Lease keepAlive(Consumer<Refusal> onLoss);
+    default Lease keepAlive(Consumer<Refusal> onLoss) {
+        return keepAlive(Limits.LONGEST, onLoss);
+    }
+
+    /** Does what {@link #keepAlive(Consumer)} does, but stops renewing after {@code atMost}, in case the holder hangs. */
+    Lease keepAlive(Duration atMost, Consumer<Refusal> onLoss);
 
     /** Frees the resource. Refused with {@code stale-token} if the lease had ended; a later holder is left alone. */
     Outcome<Grant> release();

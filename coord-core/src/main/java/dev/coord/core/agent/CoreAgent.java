@@ -1,14 +1,13 @@
 package dev.coord.core.agent;
 
 import dev.coord.Agent;
-import dev.coord.ErrorCode;
-import dev.coord.Outcome;
 import dev.coord.claim.Claims;
 import dev.coord.core.claim.StoredClaims;
 import dev.coord.core.engine.Session;
 import dev.coord.core.event.StoredEventLog;
 import dev.coord.core.lease.StoredLeases;
 import dev.coord.core.mutex.StoredMutex;
+import dev.coord.core.queue.QueueRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StoredBranches;
 import dev.coord.core.task.StoredTasks;
@@ -60,14 +59,7 @@ public class CoreAgent implements Agent {
 
     @Override
     public Tasks tasks() {
-        return new StoredTasks(
-                session,
-                mechanisms.patterns(),
-                mechanisms.tasks(),
-                (tx, entry) -> Outcome.refused(
-                        ErrorCode.NOT_ALLOWED,
-                        "The task waits to land as " + entry + ".",
-                        "Withdraw that entry first."));
+        return new StoredTasks(session, mechanisms.patterns(), mechanisms.tasks(), QueueRules::withdraw);
     }
 
     @Override

@@ -66,8 +66,8 @@ final class HeldClaim implements Claim {
     }
 
     @Override
-    public Claim keepAlive(Consumer<Refusal> onLoss) {
-        tenure.keepAlive(() -> renew(ttl), onLoss);
+    public Claim keepAlive(Duration atMost, Consumer<Refusal> onLoss) {
+        tenure.keepAlive(atMost, () -> renew(ttl), onLoss);
         return this;
     }
 

@@ -9,11 +9,17 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.coord.CoordException;
+import dev.coord.Id;
+import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The JSON form of coord's records, the same in the store and at every door. A record's JSON is its components. */
 public final class Json {
@@ -24,7 +30,6 @@ public final class Json {
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.USE_LONG_FOR_INTS)
-            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .build();
@@ -53,6 +58,40 @@ public final class Json {
     /** Returns a time as ISO-8601 in UTC, with milliseconds. */
     public static String time(Instant time) {
         return ValueFormats.TIME.format(time);
+    }
+
+    /** Returns an enum constant's JSON form, such as {@code stale-token}. */
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Returns the constant of an enum that has this JSON form. */
+    public static <T> T constant(Class<T> type, String text) {
+        List<String> words =
+                Stream.of(type.getEnumConstants()).map(c -> word((Enum<?>) c)).toList();
+        if (!words.contains(text)) {
+            throw NotAppliedException.invalid(
+                    Limits.quote(text) + " is not a known choice.", "Give one of: " + String.join(", ", words));
+        }
+        return type.getEnumConstants()[words.indexOf(text)];
+    }
+
+    /** Returns the {@link Id} of this type that has this JSON form. */
+    public static <T> T id(Class<T> type, String text) {
+        try {
+            return type.getConstructor(String.class).newInstance(text);
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof CoordException refused ? refused : new IllegalStateException(e);
+        }
+    }
+
+    /** Returns JSON that is the same in every process, whatever the order of a map. */
+    static String writeSorted(Object value) {
+        try {
+            return MAPPER.writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e.getOriginalMessage(), e);
+        }
     }
 
     /** Reads what the commit at {@code revision} wrote; a pending token becomes that revision. */

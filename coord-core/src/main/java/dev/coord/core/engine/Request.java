@@ -32,7 +32,7 @@ public final class Request<T> {
 
     String fingerprint(Caller caller) {
         try {
-            String text = Json.write(List.of(caller.agent(), caller.repository(), arguments));
+            String text = Json.writeSorted(List.of(caller.agent(), caller.repository(), arguments));
             return name + ":"
                     + HexFormat.of()
                             .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 12);

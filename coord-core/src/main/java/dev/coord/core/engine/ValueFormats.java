@@ -11,23 +11,18 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.deser.Deserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import dev.coord.CoordException;
 import dev.coord.Durations;
 import dev.coord.Id;
-import dev.coord.Limits;
-import dev.coord.NotAppliedException;
 import dev.coord.Token;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How small values appear in JSON: times, durations, ids, paths and enum constants as text, and tokens as numbers. */
@@ -41,9 +36,11 @@ final class ValueFormats extends SimpleModule {
     ValueFormats() {
         writeAsText(Instant.class, TIME::format);
         writeAsText(Duration.class, Durations::format);
+        writeAsText(LocalDate.class, LocalDate::toString);
+        addDeserializer(LocalDate.class, fromText(LocalDate::parse));
         writeAsText(Path.class, Path::toString);
         writeAsText(Id.class, Id::value);
-        writeAsText(Enum.class, ValueFormats::word);
+        writeAsText(Enum.class, Json::word);
         addDeserializer(Instant.class, fromText(Instant::parse));
         addDeserializer(Duration.class, fromText(Durations::parse));
         addDeserializer(Path.class, fromText(Path::of));
@@ -71,39 +68,15 @@ final class ValueFormats extends SimpleModule {
             @Override
             public JsonDeserializer<?> findEnumDeserializer(
                     Class<?> type, DeserializationConfig config, BeanDescription bean) {
-                return fromText(text -> constant(type, text));
+                return fromText(text -> Json.constant(type, text));
             }
 
             @Override
             public @Nullable JsonDeserializer<?> findBeanDeserializer(
                     JavaType type, DeserializationConfig config, BeanDescription bean) {
-                return type.isTypeOrSubTypeOf(Id.class) ? fromText(text -> id(type.getRawClass(), text)) : null;
+                return type.isTypeOrSubTypeOf(Id.class) ? fromText(text -> Json.id(type.getRawClass(), text)) : null;
             }
         });
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    private static Object constant(Class<?> type, String text) {
-        List<String> words =
-                Stream.of(type.getEnumConstants()).map(c -> word((Enum<?>) c)).toList();
-        if (!words.contains(text)) {
-            throw NotAppliedException.invalid(
-                    Limits.quote(text) + " is not a known choice.", "Give one of: " + String.join(", ", words));
-        }
-        return type.getEnumConstants()[words.indexOf(text)];
-    }
-
-    private static Object id(Class<?> type, String text) {
-        try {
-            return type.getConstructor(String.class).newInstance(text);
-        } catch (ReflectiveOperationException e) {
-            throw e instanceof InvocationTargetException && e.getCause() instanceof CoordException refused
-                    ? refused
-                    : new IllegalStateException(e);
-        }
     }
 
     private <T> void writeAsText(Class<T> type, Function<T, String> format) {

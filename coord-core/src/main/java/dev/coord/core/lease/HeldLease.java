@@ -47,8 +47,8 @@ public final class HeldLease implements Lease {
     }
 
     @Override
-    public Lease keepAlive(Consumer<Refusal> onLoss) {
-        tenure.keepAlive(this::renew, onLoss);
+    public Lease keepAlive(Duration atMost, Consumer<Refusal> onLoss) {
+        tenure.keepAlive(atMost, this::renew, onLoss);
         return this;
     }
 

@@ -13,6 +13,8 @@ import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.task.TaskId;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** The decisions about leases. */
 public final class LeaseRules {
     private static final Table<Grant> LEASES = new Table<>("lease", Grant.class);
+    private static final Table<Instant> ENDS = new Table<>("lease-end", Instant.class);
+    private static final Duration END_KEPT_FOR = Duration.ofDays(30);
 
     private LeaseRules() {}
 
@@ -71,6 +75,11 @@ public final class LeaseRules {
                 .toList();
     }
 
+    /** Returns when the lease on a branch with this token ended, if that was recorded in the last 30 days. */
+    public static Optional<Instant> endOf(Tx tx, Token token) {
+        return tx.get(ENDS.at(token));
+    }
+
     /** Returns where a resource's grant is kept, to prefetch or peek at it. */
     public static Row<Grant> row(Tx tx, Resource resource) {
         return LEASES.at(resource.kind(), scope(tx, resource.kind()), resource.name());
@@ -116,6 +125,9 @@ public final class LeaseRules {
 
     private static Grant end(Tx tx, Grant grant, String kind) {
         tx.delete(row(tx, grant.resource()));
+        if (grant.resource().kind() == Resource.Kind.BRANCH) {
+            tx.putFor(ENDS.at(grant.token()), Collections.min(List.of(tx.now(), grant.expiresAt())), END_KEPT_FOR);
+        }
         tx.emit(event(kind, grant));
         return grant;
     }

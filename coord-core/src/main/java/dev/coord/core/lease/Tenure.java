@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.CoordException;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Timers;
 import java.time.Duration;
@@ -98,6 +99,18 @@ public final class Tenure {
             onLoss.accept(already);
         }
         plan();
+    }
+
+    /** Does the same for {@code atMost}, after which the grant runs out. */
+    public void keepAlive(Duration atMost, Runnable renew, Consumer<Refusal> onLoss) {
+        Deadline limit = Deadline.after(atMost, engine.platform());
+        keepAlive(
+                () -> {
+                    if (!limit.hasPassed()) {
+                        renew.run();
+                    }
+                },
+                onLoss);
     }
 
     private void plan() {

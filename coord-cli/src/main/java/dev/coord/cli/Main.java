@@ -1,0 +1,62 @@
+package dev.coord.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The entry point of {@code coord}. */
+public final class Main {
+    private static final long SECONDS_TO_CLEAN_UP = 15;
+
+    private Main() {}
+
+    /** Runs one command, and exits with its status. */
+    public static void main(String[] arguments) {
+        boolean debug =
+                Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--debug"::equals);
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
+        System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
+        System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
+
+        // A signal interrupts the command, which then ends its children and releases what it holds.
+        Thread command = Thread.currentThread();
+        CountDownLatch finished = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupt(command, finished)));
+        int status;
+        try {
+            Terminal terminal = new Terminal(
+                    stream(FileDescriptor.out),
+                    stream(FileDescriptor.err),
+                    Boolean.getBoolean("coord.terminal"),
+                    System.getenv());
+            status = new CommandRunner(Commands.catalogue(), Path.of("").toAbsolutePath(), System.getenv(), terminal)
+                    .run(List.of(arguments));
+        } finally {
+            finished.countDown();
+        }
+        System.exit(status);
+    }
+
+    private static void interrupt(Thread command, CountDownLatch finished) {
+        if (finished.getCount() > 0) {
+            command.interrupt();
+            try {
+                finished.await(SECONDS_TO_CLEAN_UP, TimeUnit.SECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static PrintStream stream(FileDescriptor descriptor) {
+        return new PrintStream(new FileOutputStream(descriptor), false, UTF_8);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.coord.cli;
+
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts this program's own classes in another JVM. */
+public final class Self {
+    private Self() {}
+
+    /** Returns the words that run a main class with this JVM's class path, tuned to start quickly. */
+    public static List<String> command(Class<?> main) {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xlog:disable"));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+                .forEach(words::add);
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        return words;
+    }
+}

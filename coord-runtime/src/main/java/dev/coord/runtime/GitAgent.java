@@ -1,0 +1,118 @@
+package dev.coord.runtime;
+
+import dev.coord.Agent;
+import dev.coord.Outcome;
+import dev.coord.claim.Claims;
+import dev.coord.core.agent.CoreAgent;
+import dev.coord.core.engine.Session;
+import dev.coord.event.EventLog;
+import dev.coord.git.process.Launch;
+import dev.coord.lease.Lease;
+import dev.coord.lease.Leases;
+import dev.coord.lease.Mutex;
+import dev.coord.queue.MergeQueue;
+import dev.coord.task.Branches;
+import dev.coord.task.Tasks;
+import dev.coord.work.StartRequest;
+import dev.coord.work.Work;
+import dev.coord.work.Worker;
+import dev.coord.work.Worktrees;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
+public final class GitAgent implements Agent, Worker {
+    private final Site site;
+    private final Session session;
+    private final Agent core;
+
+    GitAgent(Site site, Session session) {
+        this.site = site;
+        this.session = session;
+        this.core = new CoreAgent(session, site.mechanisms);
+    }
+
+    @Override
+    public String name() {
+        return core.name();
+    }
+
+    @Override
+    public GitAgent withRequestId(String requestId) {
+        return new GitAgent(site, session.withRequestId(requestId));
+    }
+
+    @Override
+    public Leases leases() {
+        return core.leases();
+    }
+
+    @Override
+    public Mutex mutex(String name) {
+        return core.mutex(name);
+    }
+
+    @Override
+    public Claims claims() {
+        return core.claims();
+    }
+
+    @Override
+    public EventLog events() {
+        return core.events();
+    }
+
+    @Override
+    public Tasks tasks() {
+        return core.tasks();
+    }
+
+    @Override
+    public Branches branches() {
+        return core.branches();
+    }
+
+    @Override
+    public Outcome<Work> start(StartRequest request) {
+        return worker().start(request);
+    }
+
+    @Override
+    public Work resume(Path directory) {
+        return worker().resume(directory);
+    }
+
+    @Override
+    public boolean expectsMoreWork() {
+        return worker().expectsMoreWork();
+    }
+
+    @Override
+    public Worktrees worktrees() {
+        return worker().worktrees();
+    }
+
+    /** Returns the queue in front of the repository's target. */
+    public MergeQueue queue() {
+        return site.workshop().queues().open(session);
+    }
+
+    /** Returns the variables with which a child process reaches the same store. They may hold its password. */
+    public Map<String, String> environment() {
+        return site.shared.environment();
+    }
+
+    /**
+     * Runs a command under a lease, with this process's input and output and with {@code COORD_TOKEN} set. The lease is
+     * renewed meanwhile and released afterwards. Returns the command's exit status, or {@code stale-token} if the lease
+     * was lost, in which case the command was ended with all that it started.
+     */
+    public Outcome<Integer> runHolding(Lease lease, List<String> command) {
+        return GuardedCommand.run(lease, Launch.of(site.directory, command).env(environment()));
+    }
+
+    private Worker worker() {
+        return site.workshop().worker(session);
+    }
+}

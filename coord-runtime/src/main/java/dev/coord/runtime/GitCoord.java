@@ -1,0 +1,194 @@
+package dev.coord.runtime;
+
+import dev.coord.Coordinator;
+import dev.coord.NotAppliedException;
+import dev.coord.core.engine.Caller;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.mutex.Lobby;
+import dev.coord.git.GitRepository;
+import dev.coord.queue.MergeQueue;
+import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.config.Starter;
+import dev.coord.spi.Platform;
+import dev.coord.spi.store.Store;
+import dev.coord.work.Manifest;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * coord on a Git repository. It is safe for many threads, and any number of processes may open the same repository.
+ *
+ * <p>With a store of its own it also opens outside a repository; only the mechanisms that need Git then refuse.
+ */
+public final class GitCoord implements Coordinator {
+    private final Site home;
+    private final Site site;
+    private final boolean ownsEngine;
+
+    private GitCoord(Site home, Site site, boolean ownsEngine) {
+        this.home = home;
+        this.site = site;
+        this.ownsEngine = ownsEngine;
+    }
+
+    /** Opens the repository around a directory, with its {@code coord.yaml} and the file store in its Git directory. */
+    public static GitCoord open(Path directory) {
+        return builder(directory).open();
+    }
+
+    /** Starts to open the repository around a directory with another store or other settings. */
+    public static Builder builder(Path directory) {
+        return new Builder(directory.toAbsolutePath().normalize());
+    }
+
+    /**
+     * Writes a starter {@code coord.yaml} in the repository around a directory, and returns its path.
+     *
+     * @throws NotAppliedException if there already is one
+     */
+    public static Path init(Path directory) {
+        return Starter.write(GitRepository.discover(directory)
+                .mainCheckout()
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        "A bare repository has no place for coord.yaml.", "Run this in a clone.")));
+    }
+
+    @Override
+    public GitAgent agent(String name) {
+        return new GitAgent(site, site.session(name));
+    }
+
+    /** Returns the agent of the worktree that coord was opened in, or else one named after the system's user. */
+    public GitAgent defaultAgent() {
+        return agent(site.findRepository()
+                .flatMap(Site::manifest)
+                .map(Manifest::agent)
+                .orElseGet(() -> System.getProperty("user.name")));
+    }
+
+    /**
+     * Returns one of the configured repositories, under the same store; {@code .} and {@code self} mean the one that
+     * configures them. Closing it does nothing.
+     */
+    public GitCoord repository(String name) {
+        return new GitCoord(
+                home, Settings.isSelf(name) ? home : name.equals(site.name) ? site : home.other(name), false);
+    }
+
+    /** Returns the queue in front of the repository's target, acting as the agent {@code merger}. */
+    public MergeQueue queue() {
+        return agent("merger").queue();
+    }
+
+    /** Returns the directory that coord was opened in. */
+    public Path directory() {
+        return site.directory;
+    }
+
+    /** Returns the settings in force. */
+    public Settings settings() {
+        return site.settings;
+    }
+
+    @Override
+    public void close() {
+        if (ownsEngine) {
+            home.shared.engine().close();
+        }
+    }
+
+    /** Where the state is kept, and which settings apply. */
+    public static final class Builder {
+        private final Path directory;
+        private @Nullable Store store;
+        private @Nullable String url;
+        private String namespace = Stores.DEFAULT_NAMESPACE;
+        private UnaryOperator<Settings> overrides = settings -> settings;
+        private Platform platform = Platform.system();
+
+        private Builder(Path directory) {
+            this.directory = directory;
+        }
+
+        /** Uses this store, and closes it with the coordinator. */
+        public Builder store(Store open) {
+            store = open;
+            url = null;
+            return this;
+        }
+
+        /** Uses the store at {@code file:DIR}, {@code jdbc:…}, {@code git+URL} or a custom store's URL. */
+        public Builder store(String storeUrl) {
+            store = null;
+            url = storeUrl;
+            return this;
+        }
+
+        /** Keeps this project apart from others in the store that a URL names. */
+        public Builder namespace(String name) {
+            namespace = name;
+            return this;
+        }
+
+        /** Changes the settings that {@code coord.yaml} gives. */
+        public Builder settings(UnaryOperator<Settings> change) {
+            UnaryOperator<Settings> earlier = overrides;
+            overrides = settings -> change.apply(earlier.apply(settings));
+            return this;
+        }
+
+        /** Sets the source of threads, elapsed time and chance, for a test. */
+        public Builder platform(Platform newPlatform) {
+            platform = newPlatform;
+            return this;
+        }
+
+        /** Opens the coordinator. In a worktree that was started from another repository's settings, it opens those. */
+        public GitCoord open() {
+            Optional<GitRepository> here = store == null && url == null
+                    ? Optional.of(GitRepository.discover(directory))
+                    : GitRepository.find(directory);
+            String name = here.filter(HomeLink::existsIn)
+                    .flatMap(Site::manifest)
+                    .map(Manifest::repository)
+                    .orElse(Caller.HOME);
+            Optional<Path> elsewhere = name.equals(Caller.HOME)
+                    ? Optional.empty()
+                    : here.flatMap(repository -> HomeLink.read(repository, name));
+            Optional<GitRepository> configuring =
+                    elsewhere.map(GitRepository::discover).or(() -> here);
+            Settings settings =
+                    overrides.apply(configuring.map(SettingsFile::read).orElse(Settings.DEFAULT));
+            Settings local = elsewhere.isPresent() ? SettingsFile.read(here.orElseThrow()) : settings;
+
+            Store opened = store != null
+                    ? store
+                    : Stores.open(
+                            url != null
+                                    ? url
+                                    : "file:" + configuring.orElseThrow().coordDir(),
+                            namespace,
+                            directory);
+            Engine engine = new Engine(opened, platform, Engine.usualPatience(opened));
+            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), environment());
+            Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings);
+            return new GitCoord(
+                    home, elsewhere.isEmpty() ? home : new Site(shared, name, directory, here, local), true);
+        }
+
+        private Map<String, String> environment() {
+            Map<String, String> variables = new TreeMap<>(Map.of("COORD_NAMESPACE", namespace));
+            if (url != null) {
+                variables.put(
+                        "COORD_STORE",
+                        url.startsWith("file:") ? "file:" + directory.resolve(url.substring("file:".length())) : url);
+            }
+            return Collections.unmodifiableMap(variables);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.coord.runtime;
+
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.claim.ClaimSettings;
+import dev.coord.core.engine.Caller;
+import dev.coord.task.TaskSettings;
+import dev.coord.work.WorkSettings;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * A repository's settings: what {@code coord.yaml} says, or what a program says in its place. The queue's are not among
+ * them, since the merger reads those from the target's own tip.
+ *
+ * @param repositories further repositories under the same store, by name; a path is relative to this one's root
+ */
+public record Settings(WorkSettings work, TaskSettings tasks, ClaimSettings claims, Map<String, Path> repositories) {
+    /** The settings of a repository that has no {@code coord.yaml}. */
+    public static final Settings DEFAULT =
+            new Settings(WorkSettings.defaults(), TaskSettings.DEFAULT, ClaimSettings.DEFAULT, Map.of());
+
+    public Settings {
+        repositories = Collections.unmodifiableMap(new TreeMap<>(repositories));
+        for (String name : repositories.keySet()) {
+            if (isSelf(Limits.name("repository name", name))) {
+                throw NotAppliedException.invalid(
+                        "The name " + name + " means this repository.", "Give the other repository another name.");
+            }
+        }
+    }
+
+    /** Returns these settings with the target, the remote and the worktrees set otherwise. */
+    public Settings withWork(UnaryOperator<WorkSettings.Builder> change) {
+        return new Settings(change.apply(work.toBuilder()).build(), tasks, claims, repositories);
+    }
+
+    /** Returns these settings with tasks scheduled and named otherwise. */
+    public Settings withTasks(UnaryOperator<TaskSettings> change) {
+        return new Settings(work, change.apply(tasks), claims, repositories);
+    }
+
+    /** Returns these settings with other components and concepts. */
+    public Settings withClaims(UnaryOperator<ClaimSettings> change) {
+        return new Settings(work, tasks, change.apply(claims), repositories);
+    }
+
+    /** Returns these settings with one more repository. */
+    public Settings withRepository(String name, Path path) {
+        Map<String, Path> more = new TreeMap<>(repositories);
+        more.put(name, path);
+        return new Settings(work, tasks, claims, more);
+    }
+
+    static boolean isSelf(String repository) {
+        return repository.equals(Caller.HOME) || repository.equals("self");
+    }
+}

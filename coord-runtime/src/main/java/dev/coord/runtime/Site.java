@@ -1,0 +1,109 @@
+package dev.coord.runtime;
+
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.claim.PatternReader;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Session;
+import dev.coord.core.mutex.Lobby;
+import dev.coord.core.queue.Queues;
+import dev.coord.core.work.Workshop;
+import dev.coord.git.GitRepository;
+import dev.coord.git.worktree.GitCheckouts;
+import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.queue.GitQueues;
+import dev.coord.runtime.queue.SlotRunner;
+import dev.coord.spi.RepositoryPaths;
+import dev.coord.work.Manifest;
+import dev.coord.work.WorkSettings;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One repository under one store, or with no repository the store alone, and the parts that its agents share. */
+final class Site {
+    /** What all the repositories of one coordinator share. The environment leads a child process to the same store. */
+    record Shared(Engine engine, Lobby lobby, Map<String, String> environment) {}
+
+    final Shared shared;
+    final String name;
+    final Path directory;
+    final Settings settings;
+    final Mechanisms mechanisms;
+    private final Optional<GitRepository> found;
+    private @Nullable Workshop workshop;
+
+    /** @param name the repository's name in the store */
+    Site(Shared shared, String name, Path directory, Optional<GitRepository> found, Settings settings) {
+        this.shared = shared;
+        this.name = name;
+        this.directory = directory;
+        this.found = found;
+        this.settings = settings;
+        PatternReader patterns = new PatternReader(
+                settings.claims(),
+                found.<RepositoryPaths>map(CheckoutPaths::new).orElse(RepositoryPaths.NONE));
+        this.mechanisms = new Mechanisms(
+                shared.lobby,
+                patterns,
+                settings.tasks(),
+                () -> found.isPresent() ? workshop().checkouts().branchNames() : Set.of());
+    }
+
+    /** Returns the manifest of the worktree that a repository was found from. */
+    static Optional<Manifest> manifest(GitRepository repository) {
+        return repository
+                .checkout()
+                .flatMap(new GitCheckouts(repository, WorkSettings.defaults())::at)
+                .map(checkout -> checkout.worktree().manifest());
+    }
+
+    Optional<GitRepository> findRepository() {
+        return found;
+    }
+
+    /** Returns the repository, or the error that says there is none. */
+    GitRepository repository() {
+        return found.orElseGet(() -> GitRepository.discover(directory));
+    }
+
+    Session session(String agent) {
+        return shared.engine.session(agent).in(name);
+    }
+
+    /** Returns the parts that need Git, which are put together on first use. */
+    synchronized Workshop workshop() {
+        if (workshop == null) {
+            GitCheckouts checkouts = new GitCheckouts(repository(), settings.work());
+            Queues queues = GitQueues.of(
+                    repository(),
+                    settings.work().remote(),
+                    checkouts::target,
+                    SettingsFile::queue,
+                    SlotRunner.userCache());
+            workshop = new Workshop(checkouts, settings.work(), mechanisms, queues);
+        }
+        return workshop;
+    }
+
+    /** Returns another configured repository under the same store. */
+    Site other(String otherName) {
+        Path path = settings.repositories().get(otherName);
+        if (path == null) {
+            throw NotAppliedException.notFound(
+                    "No repository is called " + Limits.quote(otherName) + ".",
+                    "List it under repositories: in coord.yaml.");
+        }
+        Path root = repository().root().resolve(path).normalize();
+        GitRepository other = GitRepository.discover(root);
+        if (other.commonDir().equals(repository().commonDir())) {
+            throw NotAppliedException.invalid(
+                    "repositories." + otherName + " is this repository.", "Point it at another, or use --repo self.");
+        }
+        HomeLink.write(other, otherName, repository());
+        return new Site(shared, otherName, root, Optional.of(other), SettingsFile.read(other));
+    }
+}

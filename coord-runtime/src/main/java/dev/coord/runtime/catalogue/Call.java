@@ -1,0 +1,50 @@
+package dev.coord.runtime.catalogue;
+
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.GitCoord;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a door gives an operation. */
+public interface Call {
+    /** Returns the coordinator, on the chosen repository. It is opened on first use. */
+    GitCoord coord();
+
+    /** Returns who acts, with the caller's request id if there is one. */
+    GitAgent agent();
+
+    /** Returns the agent's name if the caller chose one. */
+    default Optional<String> givenAgent() {
+        return Optional.of(agent().name());
+    }
+
+    /** Returns the directory that relative paths start from. */
+    Path directory();
+
+    /** Returns what the caller holds from one call to the next, if it is a connection and not a single command. */
+    Optional<Holdings> holdings();
+
+    /** Returns whether the caller is a connection, whose grants renew themselves and whose tools take a task. */
+    default boolean isConnection() {
+        return holdings().isPresent();
+    }
+
+    /** Returns as much of a wait as the door can bear; none if none was asked for. */
+    default Duration bounded(@Nullable Duration wait) {
+        return wait == null ? Duration.ZERO : wait;
+    }
+
+    /** Shows what long work is doing, where somebody watches. Each call replaces the last. */
+    default void progress(String status) {}
+
+    /** Tells a person something beside the result. On the command line it goes to standard error. */
+    default void note(String line) {}
+
+    /** Tells a person what is happening. On the command line it goes to standard output, unless that is for JSON. */
+    default void narrate(String line) {}
+
+    /** Prints one item of a {@linkplain Operation.Trait#STREAMS streaming} operation. */
+    default void print(Reply item) {}
+}

@@ -1,0 +1,31 @@
+package dev.coord.runtime.catalogue;
+
+import dev.coord.runtime.operations.ClaimOperations;
+import dev.coord.runtime.operations.EventOperations;
+import dev.coord.runtime.operations.LeaseOperations;
+import dev.coord.runtime.operations.MutexOperations;
+import dev.coord.runtime.operations.TaskOperations;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A list of operations. */
+public record Catalogue(List<Operation<?, ?>> operations) {
+    public Catalogue {
+        operations = List.copyOf(operations);
+    }
+
+    /** Returns the operations that need only this module. */
+    public static Catalogue standard() {
+        return new Catalogue(List.of())
+                .with(TaskOperations.all())
+                .with(MutexOperations.all())
+                .with(LeaseOperations.all())
+                .with(ClaimOperations.all())
+                .with(EventOperations.all());
+    }
+
+    /** Returns this catalogue with more operations. */
+    public Catalogue with(List<Operation<?, ?>> more) {
+        return new Catalogue(Stream.concat(operations.stream(), more.stream()).toList());
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * Every operation, defined once: its name, description, input and result. The command line, the MCP server and the HTTP
+ * server parse, call and print; a harness can give the same operations to a model with a {@link
+ * dev.coord.runtime.catalogue.Toolbox}.
+ */
+@NullMarked
+package dev.coord.runtime.catalogue;
+
+import org.jspecify.annotations.NullMarked;

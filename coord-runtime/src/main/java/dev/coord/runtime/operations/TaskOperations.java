@@ -1,0 +1,236 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.Operation.Trait.READ_ONLY;
+import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
+import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
+import static dev.coord.runtime.catalogue.TextTable.cells;
+
+import dev.coord.Outcome;
+import dev.coord.core.engine.Json;
+import dev.coord.queue.EntryId;
+import dev.coord.runtime.TaskFile;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.runtime.yaml.Words;
+import dev.coord.task.Choice;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskSpec;
+import dev.coord.task.TaskState;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord task} and {@code coord next}. */
+public final class TaskOperations {
+    static final String TASK = "The task's id.";
+
+    record Define(
+            @Param(value = TASK, form = POSITIONAL) TaskId task,
+            @Param("One line.") @Nullable String title,
+
+            @Param(value = "The instructions.", fromFile = true) @Nullable
+            String body,
+
+            @Param("A task that must be done first.") List<TaskId> after,
+
+            @Param("A higher one goes first; 0 by default.") @Nullable
+            Integer priority,
+
+            @Param("A label by which agents can pick tasks.")
+            List<String> tag,
+
+            @Param("Paths that it will change, claimed when it starts.")
+            List<String> claim,
+
+            @Param("Make those claims exclusive.") boolean exclusive) {
+        /** Returns the spec with whatever was given in place of what it had. */
+        TaskSpec over(TaskSpec old) {
+            return new TaskSpec(
+                    task,
+                    title == null ? old.title() : title,
+                    body == null ? old.body() : body,
+                    after.isEmpty() ? old.after() : after,
+                    priority == null ? old.priority() : priority,
+                    tag.isEmpty() ? old.tags() : tag,
+                    claim.isEmpty() ? old.claims() : claim,
+                    exclusive || old.exclusive());
+        }
+    }
+
+    record Named(@Param(value = TASK, form = POSITIONAL) TaskId task) {}
+
+    record Filter(
+            @Param("Only tasks in this state.") List<TaskState> state,
+            @Param("Only tasks with this tag.") List<String> tag) {}
+
+    record Tags(@Param("Only tasks with this tag.") List<String> tag) {}
+
+    record Import(
+            @Param(value = "JSON Lines or YAML.", form = POSITIONAL)
+            Path file) {}
+
+    record Imported(int added, int unchanged) {}
+
+    /** A task without its body, which a list has no room for. */
+    record Summary(
+            TaskId task,
+            TaskState state,
+            String title,
+            int priority,
+            List<TaskId> after,
+            List<TaskId> waitingFor,
+            List<String> tags,
+            List<String> claims,
+            int failures,
+            @Nullable String agent,
+            @Nullable String branch,
+            @Nullable EntryId entry) {
+        static Summary of(Task task) {
+            return new Summary(
+                    task.task(),
+                    task.state(),
+                    task.title(),
+                    task.priority(),
+                    task.after(),
+                    task.waitingFor(),
+                    task.tags(),
+                    task.claims(),
+                    task.failures(),
+                    task.agent(),
+                    task.branch(),
+                    task.entry());
+        }
+    }
+
+    record TaskList(List<Summary> tasks) {}
+
+    record Next(
+            TaskId task,
+            String title,
+            List<String> reasons,
+            List<Choice.PassedOver> passedOver,
+            List<String> commands) {}
+
+    private TaskOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "next",
+                                "Show which task the scheduler would start, and why.",
+                                Tags.class,
+                                TaskOperations::next)
+                        .with(TOOL, READ_ONLY)
+                        .text(TaskOperations::text),
+                Operation.of(
+                                "task add",
+                                "Add a task to the backlog.",
+                                Define.class,
+                                (call, in) ->
+                                        Outcome.ok(call.agent().tasks().add(in.over(TaskSpec.of(in.task.value())))))
+                        .with(TOOL)
+                        .text(TaskOperations::state),
+                Operation.of(
+                                "task edit",
+                                "Change the given fields of a task that nobody holds.",
+                                Define.class,
+                                (call, in) -> call.agent()
+                                        .tasks()
+                                        .update(in.over(call.agent()
+                                                .tasks()
+                                                .get(in.task)
+                                                .spec())))
+                        .text(TaskOperations::state),
+                Operation.of("task list", "List the tasks.", Filter.class, TaskOperations::list)
+                        .with(TOOL, READ_ONLY)
+                        .text(list -> TextTable.of(
+                                list.tasks,
+                                "No tasks.",
+                                "TASK STATE PRIORITY AGENT WAITS-FOR TITLE",
+                                task -> cells(
+                                        task.task,
+                                        task.state,
+                                        task.priority,
+                                        task.agent,
+                                        task.waitingFor,
+                                        task.title))),
+                Operation.of(
+                                "task show",
+                                "Show a task, with its body and its last rejection.",
+                                Named.class,
+                                (call, in) -> Outcome.ok(call.agent().tasks().get(in.task)))
+                        .with(TOOL, READ_ONLY),
+                Operation.of(
+                                "task import",
+                                "Add the tasks in a file. Nothing is added unless all are valid.",
+                                Import.class,
+                                TaskOperations::importFile)
+                        .text(count -> "Added " + count.added + " tasks"
+                                + (count.unchanged == 0 ? "." : "; " + count.unchanged + " were already there.")),
+                Operation.of(
+                                "task complete",
+                                "Mark a task as done without a landing, for work that changes no code.",
+                                Named.class,
+                                TaskOperations::complete)
+                        .with(TOOL)
+                        .text(TaskOperations::state),
+                Operation.of(
+                                "task cancel",
+                                "Cancel a task, and withdraw its entry.",
+                                Named.class,
+                                (call, in) -> call.agent().tasks().cancel(in.task))
+                        .text(TaskOperations::state),
+                Operation.of(
+                                "task retry",
+                                "Make a parked or cancelled task available again.",
+                                Named.class,
+                                (call, in) -> call.agent().tasks().retry(in.task))
+                        .text(TaskOperations::state));
+    }
+
+    private static Outcome<Task> complete(Call call, Named in) {
+        return call.agent().tasks().complete(in.task);
+    }
+
+    private static Outcome<TaskList> list(Call call, Filter in) {
+        return Outcome.ok(new TaskList(call.agent().tasks().list().stream()
+                .filter(task -> (in.state.isEmpty() || in.state.contains(task.state()))
+                        && task.tags().containsAll(in.tag))
+                .map(Summary::of)
+                .toList()));
+    }
+
+    private static Outcome<Imported> importFile(Call call, Import in) {
+        List<TaskSpec> tasks = TaskFile.read(in.file);
+        call.progress("Adding " + tasks.size() + " tasks");
+        int added = call.agent().tasks().addAll(tasks);
+        return Outcome.ok(new Imported(added, tasks.size() - added));
+    }
+
+    private static Outcome<Next> next(Call call, Tags in) {
+        return call.agent().tasks().next(in.tag.toArray(String[]::new)).map(choice -> {
+            String id = choice.task().task().value();
+            String agent = " --agent " + Words.quote(call.agent().name());
+            String start = "coord start" + agent + (id.startsWith("-") ? " -- " : " ") + Words.quote(id);
+            return new Next(
+                    choice.task().task(), choice.task().title(), choice.reasons(), choice.passedOver(), List.of(start));
+        });
+    }
+
+    private static String text(Next next) {
+        List<String> lines = new ArrayList<>(List.of(("Next is task " + next.task + "  " + next.title).strip()));
+        next.reasons.forEach(reason -> lines.add("  " + reason));
+        next.passedOver.forEach(other -> lines.add("  Passed over " + other.task() + ": " + other.reason() + "."));
+        lines.add("Start it with: " + String.join("\n", next.commands));
+        return String.join("\n", lines);
+    }
+
+    private static String state(Task task) {
+        return "Task " + task.task() + " is " + Json.word(task.state()) + ".";
+    }
+}

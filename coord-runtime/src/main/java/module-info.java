@@ -1,0 +1,19 @@
+/** A harness's one dependency: coord on a Git repository. It is open so that the catalogue can read its records. */
+open module dev.coord.runtime {
+    requires transitive dev.coord.api;
+    requires transitive dev.coord.core;
+    requires com.fasterxml.jackson.databind;
+    requires dev.coord.git;
+    requires dev.coord.store.file;
+    requires org.slf4j;
+    requires org.snakeyaml.engine;
+
+    exports dev.coord.runtime;
+    exports dev.coord.runtime.catalogue;
+    exports dev.coord.runtime.work;
+    exports dev.coord.runtime.yaml to
+            dev.coord.cli,
+            dev.coord.workflow;
+
+    uses dev.coord.spi.store.StoreProvider;
+}
