@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclusiveClaims whether no other holder may claim the paths or submit changes to them
  * @param patience how long to wait while the task is held or blocked, or none is ready
  * @param checkout a checkout to work in, in place of a new worktree
+ * @param detaches whether the work is returned {@linkplain Work#detach detached}
  */
 public record StartRequest(
         @Nullable TaskId task,
@@ -28,7 +29,8 @@ public record StartRequest(
         boolean exclusiveClaims,
         Duration ttl,
         Duration patience,
-        @Nullable Path checkout) {
+        @Nullable Path checkout,
+        boolean detaches) {
     public StartRequest {
         tags = List.copyOf(tags);
         claims = List.copyOf(claims);
@@ -40,48 +42,54 @@ public record StartRequest(
 
     /** Asks for the scheduler's choice, for {@link Lease#DEFAULT_TTL}, without waiting. */
     public static StartRequest next() {
-        return new StartRequest(null, List.of(), null, List.of(), false, Lease.DEFAULT_TTL, Duration.ZERO, null);
+        return new StartRequest(null, List.of(), null, List.of(), false, Lease.DEFAULT_TTL, Duration.ZERO, null, false);
     }
 
     /** Asks for this task, which is created if it is new. */
     public static StartRequest task(String id) {
         return new StartRequest(
-                new TaskId(id), List.of(), null, List.of(), false, Lease.DEFAULT_TTL, Duration.ZERO, null);
+                new TaskId(id), List.of(), null, List.of(), false, Lease.DEFAULT_TTL, Duration.ZERO, null, false);
     }
 
     /** Returns this request for a task that has all these tags. */
     public StartRequest tagged(String... required) {
-        return new StartRequest(task, List.of(required), slug, claims, exclusiveClaims, ttl, patience, checkout);
+        return new StartRequest(
+                task, List.of(required), slug, claims, exclusiveClaims, ttl, patience, checkout, detaches);
     }
 
     /** Returns this request with a slug for the branch's name. */
     public StartRequest slug(String words) {
-        return new StartRequest(task, tags, words, claims, exclusiveClaims, ttl, patience, checkout);
+        return new StartRequest(task, tags, words, claims, exclusiveClaims, ttl, patience, checkout, detaches);
     }
 
     /** Returns this request with these patterns claimed as well. */
     public StartRequest claiming(String... patterns) {
         List<String> all = Stream.concat(claims.stream(), Stream.of(patterns)).toList();
-        return new StartRequest(task, tags, slug, all, exclusiveClaims, ttl, patience, checkout);
+        return new StartRequest(task, tags, slug, all, exclusiveClaims, ttl, patience, checkout, detaches);
     }
 
     /** Returns this request with its claims exclusive. */
     public StartRequest exclusive() {
-        return new StartRequest(task, tags, slug, claims, true, ttl, patience, checkout);
+        return new StartRequest(task, tags, slug, claims, true, ttl, patience, checkout, detaches);
     }
 
     /** Returns this request with another TTL. */
     public StartRequest ttl(Duration newTtl) {
-        return new StartRequest(task, tags, slug, claims, exclusiveClaims, newTtl, patience, checkout);
+        return new StartRequest(task, tags, slug, claims, exclusiveClaims, newTtl, patience, checkout, detaches);
     }
 
     /** Returns this request with a wait. */
     public StartRequest waitingUpTo(Duration timeout) {
-        return new StartRequest(task, tags, slug, claims, exclusiveClaims, ttl, timeout, checkout);
+        return new StartRequest(task, tags, slug, claims, exclusiveClaims, ttl, timeout, checkout, detaches);
     }
 
     /** Returns this request for an agent with a clone of its own: the checkout around this directory is switched to the branch. */
     public StartRequest here(Path directory) {
-        return new StartRequest(task, tags, slug, claims, exclusiveClaims, ttl, patience, directory);
+        return new StartRequest(task, tags, slug, claims, exclusiveClaims, ttl, patience, directory, detaches);
+    }
+
+    /** Returns this request for a caller that exits afterwards: the lease does not renew itself, and closing keeps it. */
+    public StartRequest detached() {
+        return new StartRequest(task, tags, slug, claims, exclusiveClaims, ttl, patience, checkout, true);
     }
 }

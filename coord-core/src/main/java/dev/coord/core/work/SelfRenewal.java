@@ -24,7 +24,7 @@ final class SelfRenewal {
     private final Tenure tenure;
     private volatile Instant expiresAt;
 
-    private SelfRenewal(Session session, Manifest manifest, Grant lease, Duration maxHold) {
+    SelfRenewal(Session session, Manifest manifest, Grant lease, Duration maxHold) {
         this.session = session;
         this.manifest = manifest;
         this.maxHold = maxHold;
@@ -33,10 +33,8 @@ final class SelfRenewal {
         expiresAt = lease.expiresAt();
     }
 
-    static SelfRenewal start(Session session, Manifest manifest, Grant lease, Duration maxHold) {
-        SelfRenewal renewal = new SelfRenewal(session, manifest, lease, maxHold);
-        renewal.onLoss(reason -> {});
-        return renewal;
+    void start() {
+        onLoss(reason -> {});
     }
 
     Instant expiresAt() {

@@ -177,7 +177,7 @@ final class Start {
                     .findFirst();
             if (made.isPresent()) {
                 unfinished.complete(preparation, made.get().worktree());
-                return Outcome.ok(GrantedWork.started(workshop, plain, made.get(), grant, keepAlive(grant)));
+                return Outcome.ok(handle(made.get(), grant, renewal(grant)));
             }
             Outcome<Renewed> held = plain.update(tx -> ManifestRules.renew(tx, manifest, null));
             if (!held.isOk()) {
@@ -188,14 +188,15 @@ final class Start {
     }
 
     private Outcome<Work> build(TaskGrant grant, Preparation preparation) {
-        SelfRenewal renewal = keepAlive(grant);
+        SelfRenewal renewal = renewal(grant);
+        renewal.start();
         try {
             // Only now is it certain that the target has everything that the task depends on.
             CommitId target = checkouts.freshTarget();
             Checkout checkout =
                     preparation.create(manifest(grant), target, grant.earlierBranches(), request.checkout());
             unfinished.complete(preparation, checkout.worktree());
-            return Outcome.ok(GrantedWork.started(workshop, plain, checkout, grant, renewal));
+            return Outcome.ok(handle(checkout, grant, renewal));
         } catch (RefusedException e) {
             giveBack(renewal, preparation);
             return Outcome.refused(e.reason());
@@ -219,8 +220,18 @@ final class Start {
         }
     }
 
-    private SelfRenewal keepAlive(TaskGrant grant) {
-        return SelfRenewal.start(
+    private Work handle(Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
+        Work work = GrantedWork.started(workshop, plain, checkout, grant, renewal);
+        if (request.detaches()) {
+            work.detach();
+        } else {
+            renewal.start();
+        }
+        return work;
+    }
+
+    private SelfRenewal renewal(TaskGrant grant) {
+        return new SelfRenewal(
                 plain, manifest(grant), grant.lease(), workshop.settings().maxHold());
     }
 

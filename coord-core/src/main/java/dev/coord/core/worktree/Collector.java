@@ -131,11 +131,18 @@ final class Collector {
         if (status.state() == WorktreeStatus.State.SUBMITTED) {
             return Optional.of(Refusal.of(ErrorCode.BLOCKED, path + " waits to land.", "gc takes it once it has."));
         }
+        if (force || status.state() != WorktreeStatus.State.ENDED) {
+            return Optional.empty();
+        }
         Instant end = status.leaseEnd();
-        if (status.state() == WorktreeStatus.State.ENDED
-                && !force
-                && end != null
-                && tx.now().isBefore(end.plus(settings.gcGrace()))) {
+        if (end == null) {
+            return Optional.of(Refusal.of(
+                    ErrorCode.BLOCKED,
+                    "This store does not know when the lease of " + path
+                            + " ended (worktrees.gc_grace); it may be another store's.",
+                    "If nobody works in it, use --force."));
+        }
+        if (tx.now().isBefore(end.plus(settings.gcGrace()))) {
             return Optional.of(Refusal.of(
                     ErrorCode.BLOCKED,
                     "The lease of " + path + " ended less than " + Durations.format(settings.gcGrace())

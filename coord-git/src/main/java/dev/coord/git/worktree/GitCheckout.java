@@ -50,7 +50,15 @@ final class GitCheckout implements Checkout {
 
     @Override
     public Optional<LocalChanges> changes() {
-        return site.isIntact() ? Optional.of(site.changes()) : Optional.empty();
+        try {
+            return site.isIntact() ? Optional.of(site.changes()) : Optional.empty();
+        } catch (NotAppliedException e) {
+            if (site.isIntact()) {
+                throw e;
+            }
+            // Another process has removed it meanwhile.
+            return Optional.empty();
+        }
     }
 
     @Override

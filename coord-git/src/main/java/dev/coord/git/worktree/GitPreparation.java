@@ -5,8 +5,10 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
+import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
+import dev.coord.git.process.Finished;
 import dev.coord.git.process.ProcessTree;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.spi.worktree.Preparation;
@@ -193,11 +195,11 @@ final class GitPreparation implements Preparation {
                             ? List.of("--no-track", "-b", manifest.branch())
                             : branch == null ? List.of("--detach") : List.of());
             words.addAll(List.of("--", path.toString(), newBranch || branch == null ? base.value() : branch));
-            repository.git().run(words.toArray(String[]::new));
+            runFor(path, repository.git(), words.toArray(String[]::new));
             return Site.at(repository, path).orElseThrow();
         });
         // The slow half of "worktree add" needs no lock.
-        site.git().run("reset", "--quiet", "--hard", "--no-recurse-submodules");
+        runFor(site.path(), site.git(), "reset", "--quiet", "--hard", "--no-recurse-submodules");
         site.git()
                 .run(
                         "hook",
@@ -209,6 +211,14 @@ final class GitPreparation implements Preparation {
                         base.value(),
                         "1");
         return site;
+    }
+
+    /** Git outlives a killed coord, and the tag lets {@link #undo} end it before taking the worktree away. */
+    private static void runFor(Path worktree, Git git, String... arguments) {
+        Finished finished = git.launch(arguments).tag(worktree.toString()).run();
+        if (!finished.exit().succeeded()) {
+            throw git.failure(finished, arguments);
+        }
     }
 
     private Path freePath(Path home, Manifest manifest) {

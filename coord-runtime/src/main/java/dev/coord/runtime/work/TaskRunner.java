@@ -124,7 +124,10 @@ public final class TaskRunner {
             AtomicReference<Refusal> loss = new AtomicReference<>();
             Exit exit = execute(work, loss);
             Refusal lost = loss.get();
-            if (lost != null && exit instanceof Exit.Cancelled) {
+            if (exit instanceof Exit.Cancelled) {
+                if (lost == null) {
+                    throw NotAppliedException.interrupted("running task " + task + ", since this process is ending");
+                }
                 work.fail(lost.message());
                 return new RunResult.Lost(task, lost);
             }

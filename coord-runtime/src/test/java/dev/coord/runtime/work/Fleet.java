@@ -28,6 +28,7 @@ import dev.coord.task.Tasks;
 import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ManualClock;
 import dev.coord.testkit.ScratchRepository;
+import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import dev.coord.work.WorkSettings;
 import dev.coord.work.Worker;
@@ -117,9 +118,7 @@ abstract class Fleet {
 
     /** Starts a task as the command line does, with no renewal in the background. */
     Work start(String agent, String task) {
-        Work work = worker(agent).start(task).orElseThrow();
-        work.detach();
-        return work;
+        return worker(agent).start(StartRequest.task(task).detached()).orElseThrow();
     }
 
     Agent agent(String name) {

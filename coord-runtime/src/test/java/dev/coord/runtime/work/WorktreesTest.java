@@ -150,7 +150,8 @@ class WorktreesTest extends Fleet {
                         .agent())
                 .isEqualTo("a");
         lease.close();
-        assertThat(worktrees().gc().removed()).hasSize(1);
+        assertThat(skipped()).contains("worktrees.gc_grace");
+        assertThat(worktrees().gc(FORCE).removed()).hasSize(1);
     }
 
     @Test
