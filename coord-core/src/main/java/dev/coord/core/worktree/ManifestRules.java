@@ -79,7 +79,10 @@ public final class ManifestRules {
         }
         return lease(tx, manifest).isPresent()
                 ? new Standing(Standing.Kind.LIVE, null, null)
-                : new Standing(Standing.Kind.ENDED, null, null);
+                : new Standing(
+                        Standing.Kind.ENDED,
+                        LeaseRules.endOf(tx, manifest.token()).orElse(null),
+                        null);
     }
 
     private static Resource branch(Manifest manifest) {

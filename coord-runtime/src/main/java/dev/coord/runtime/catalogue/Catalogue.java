@@ -5,6 +5,8 @@ import dev.coord.runtime.operations.EventOperations;
 import dev.coord.runtime.operations.LeaseOperations;
 import dev.coord.runtime.operations.MutexOperations;
 import dev.coord.runtime.operations.TaskOperations;
+import dev.coord.runtime.operations.WorkOperations;
+import dev.coord.runtime.operations.WorktreeOperations;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,7 +19,9 @@ public record Catalogue(List<Operation<?, ?>> operations) {
     /** Returns the operations that need only this module. */
     public static Catalogue standard() {
         return new Catalogue(List.of())
+                .with(WorkOperations.all())
                 .with(TaskOperations.all())
+                .with(WorktreeOperations.all())
                 .with(MutexOperations.all())
                 .with(LeaseOperations.all())
                 .with(ClaimOperations.all())

@@ -19,6 +19,7 @@ import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
 import dev.coord.task.TaskState;
+import dev.coord.task.Tasks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -194,7 +195,10 @@ public final class TaskOperations {
     }
 
     private static Outcome<Task> complete(Call call, Named in) {
-        return call.agent().tasks().complete(in.task);
+        Tasks tasks = call.agent().tasks();
+        return WorkAtHand.find(call, in.task)
+                .map(work -> tasks.complete(in.task, work.token()))
+                .orElseGet(() -> tasks.complete(in.task));
     }
 
     private static Outcome<TaskList> list(Call call, Filter in) {

@@ -3,6 +3,9 @@ package dev.coord.runtime.work;
 import dev.coord.Refusal;
 import dev.coord.queue.Submission;
 import dev.coord.task.TaskId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** How one attempt at a task ended. Whatever the command wrote is kept for the task's next holder. */
 public sealed interface RunResult {
@@ -33,5 +36,12 @@ public sealed interface RunResult {
             return refused.reason().code().exitStatus();
         }
         return this instanceof Lost ? NO_GRANT : 0;
+    }
+
+    /** Returns the status of {@code coord run --until-empty}: 0 if each task's last attempt was submitted, else that of one that was not. */
+    static int overallStatus(List<RunResult> attempts) {
+        Map<TaskId, Integer> last = new LinkedHashMap<>();
+        attempts.forEach(attempt -> last.put(attempt.task(), attempt.exitStatus()));
+        return last.values().stream().filter(status -> status != 0).findFirst().orElse(0);
     }
 }

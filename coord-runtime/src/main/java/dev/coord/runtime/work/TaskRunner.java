@@ -5,12 +5,14 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Token;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
 import dev.coord.queue.Submission;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
+import dev.coord.work.Renewed;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Synced;
 import dev.coord.work.Work;
@@ -98,12 +100,20 @@ public final class TaskRunner {
         }
         List<RunResult> results = new ArrayList<>();
         StartRequest next = request;
+        Token lastToken = null;
         boolean lastLook = false;
         while (true) {
-            Outcome<RunResult> outcome = run(next);
-            if (outcome instanceof Outcome.Ok<RunResult> ok) {
-                results.add(ok.value());
-                afterEach.accept(ok.value());
+            Outcome<Work> outcome = worker.start(next);
+            if (outcome instanceof Outcome.Ok<Work> started) {
+                if (started.value().token().equals(lastToken)) {
+                    started.value().detach();
+                    throw NotAppliedException.invalid(
+                            "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
+                }
+                lastToken = started.value().token();
+                RunResult result = attempt(started.value());
+                results.add(result);
+                afterEach.accept(result);
                 next = request;
                 lastLook = false;
             } else if (!outcome.isRefused(ErrorCode.NOTHING_READY)) {
@@ -121,6 +131,10 @@ public final class TaskRunner {
     private RunResult attempt(Work work) {
         try (work) {
             TaskId task = work.task().task();
+            // A repeated request gets its first answer, which may be a grant that has long ended.
+            if (work.renew() instanceof Outcome.Refused<Renewed> ended) {
+                return new RunResult.Lost(task, ended.reason());
+            }
             AtomicReference<Refusal> loss = new AtomicReference<>();
             Exit exit = execute(work, loss);
             Refusal lost = loss.get();

@@ -151,7 +151,8 @@ class WorktreesTest extends Fleet {
                 .isEqualTo("a");
         lease.close();
         assertThat(skipped()).contains("worktrees.gc_grace");
-        assertThat(worktrees().gc(FORCE).removed()).hasSize(1);
+        clock.advance(Duration.ofHours(1));
+        assertThat(worktrees().gc().removed()).hasSize(1);
     }
 
     @Test

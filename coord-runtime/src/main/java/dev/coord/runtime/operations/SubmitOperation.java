@@ -1,0 +1,105 @@
+package dev.coord.runtime.operations;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Json;
+import dev.coord.queue.Fate;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.Rejection;
+import dev.coord.queue.Submission;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.task.TaskId;
+import dev.coord.work.Work;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord submit}. */
+final class SubmitOperation {
+    record Submit(
+            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+
+            @Param("Commit all changes first, with this message.") @Nullable
+            String commit,
+
+            @Param("Submit a branch that nobody leases and that no task was granted, in place of your task.") @Nullable
+            String branch,
+
+            @Param(value = "How long to wait for it to land.", name = "wait") @Nullable
+            Duration patience) {}
+
+    record Submitted(@JsonUnwrapped EntryResult result, boolean revived) {}
+
+    private SubmitOperation() {}
+
+    static Operation<?, ?> define() {
+        return Operation.of(
+                        "submit",
+                        "Put your work in the merge queue. It lands without you once its checks pass.",
+                        Submit.class,
+                        SubmitOperation::submit)
+                .with(Operation.Trait.TOOL)
+                .text(submitted -> (submitted.revived ? "The lease had run out, and is revived.\n" : "")
+                        + submitted.result.text());
+    }
+
+    private static Outcome<Submitted> submit(Call call, Submit in) {
+        if (in.branch != null) {
+            if (in.commit != null || in.task != null) {
+                throw NotAppliedException.invalid(
+                        "--branch submits a branch as it is, and takes neither --commit nor --task.",
+                        "Leave one of them out.");
+            }
+            return call.agent()
+                    .queue()
+                    .submit(in.branch)
+                    .flatMap(submission -> follow(call, submission, in.patience, false));
+        }
+        Work work = WorkAtHand.require(call, in.task);
+        return (in.commit == null ? work.submit() : work.submit(in.commit))
+                .flatMap(submission -> follow(call, submission, in.patience, work.wasRevived()));
+    }
+
+    private static Outcome<Submitted> follow(
+            Call call, Submission submission, @Nullable Duration patience, boolean revived) {
+        if (patience == null) {
+            return Outcome.ok(new Submitted(EntryResult.of(submission.entry()), revived));
+        }
+        QueueEntry queued = submission.entry();
+        call.progress("Waiting for " + queued.id() + " to land. " + Objects.toString(queued.waitingOn(), ""));
+        Fate fate = submission.await(call.bounded(patience));
+        EntryResult entry = EntryResult.of(fate.entry());
+        Map<String, Object> details = Json.plain(entry);
+        if (fate instanceof Fate.Rejected rejected) {
+            Rejection why = rejected.rejection();
+            return Outcome.refused(new Refusal(
+                    ErrorCode.REJECTED,
+                    queued.id() + " was rejected. " + why.summary(),
+                    why.recovery().isEmpty() ? "Mend it, and submit again." : String.join("\n", why.recovery()),
+                    details));
+        }
+        if (fate instanceof Fate.Withdrawn) {
+            return Outcome.refused(new Refusal(
+                    ErrorCode.REJECTED,
+                    queued.id() + " was withdrawn or replaced.",
+                    "Submit again if it is still wanted.",
+                    details));
+        }
+        if (fate instanceof Fate.Unknown) {
+            return Outcome.refused(new Refusal(
+                    ErrorCode.UNKNOWN,
+                    (queued.id() + " has not landed yet, and stays in the queue. "
+                                    + Objects.toString(fate.entry().waitingOn(), ""))
+                            .strip(),
+                    "Follow it with: coord queue show " + queued.id(),
+                    details));
+        }
+        return Outcome.ok(new Submitted(entry, revived));
+    }
+}

@@ -1,0 +1,290 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
+import static dev.coord.runtime.catalogue.Operation.Trait.WRAPS_CHILD;
+import static dev.coord.runtime.catalogue.Param.Form.COMMAND;
+import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
+
+import dev.coord.Outcome;
+import dev.coord.Token;
+import dev.coord.claim.Overlap;
+import dev.coord.core.engine.Json;
+import dev.coord.lease.Lease;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.Rejection;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.runtime.work.RunResult;
+import dev.coord.runtime.work.TaskRunner;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.work.HandOver;
+import dev.coord.work.StartRequest;
+import dev.coord.work.Work;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord start}, {@code renew}, {@code sync}, {@code release} and {@code run}. */
+public final class WorkOperations {
+    static final String TASK = "The task, which is created if it is new; by default the scheduler's choice.";
+    static final String TAG = "Choose only among tasks with this tag.";
+    static final String SLUG = "A few words for the branch's name; by default the task's title.";
+    static final String CLAIM = "Paths to claim, besides the task's own.";
+    static final String EXCLUSIVE = "Let nobody else claim those paths or submit changes to them.";
+    static final String WAIT = "How long to wait while the task is held or blocked, or none is ready.";
+    static final String HERE = "Switch this checkout to the task's branch, in place of making a worktree.";
+
+    /** A lease that renews itself can afford a short TTL, which frees the task soon after a crash. */
+    private static final Duration RENEWED_TTL = Duration.ofMinutes(2);
+
+    record Start(
+            @Param(value = TASK, form = POSITIONAL) @Nullable
+            TaskId task,
+
+            @Param(TAG) List<String> tag,
+            @Param(SLUG) @Nullable String slug,
+            @Param(CLAIM) List<String> claim,
+            @Param(EXCLUSIVE) boolean exclusive,
+
+            @Param(value = "How long the lease lasts unless it is renewed; 30m by default.", commandLineOnly = true)
+            @Nullable
+            Duration ttl,
+
+            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(HERE) boolean here) {
+        StartRequest request(Call call, boolean renews) {
+            Duration usual = renews ? RENEWED_TTL : Lease.DEFAULT_TTL;
+            return new StartRequest(
+                    task,
+                    tag,
+                    slug,
+                    claim,
+                    exclusive,
+                    ttl == null ? usual : ttl,
+                    call.bounded(patience),
+                    here ? call.directory() : null,
+                    !renews);
+        }
+    }
+
+    record Run(
+            @Param(value = TASK, form = POSITIONAL) @Nullable
+            TaskId task,
+
+            @Param(TAG) List<String> tag,
+            @Param(SLUG) @Nullable String slug,
+            @Param(CLAIM) List<String> claim,
+            @Param(EXCLUSIVE) boolean exclusive,
+
+            @Param("How long the lease outlives a crash; 2m by default.") @Nullable
+            Duration ttl,
+
+            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(HERE) boolean here,
+
+            @Param("Commit what the command leaves, so that it needs no access to Git.")
+            boolean commit,
+
+            @Param("Take task after task, until none is ready or expected.")
+            boolean untilEmpty,
+
+            @Param(value = "The command, which gets COORD_TASK, COORD_TOKEN and COORD_BRIEF.", form = COMMAND)
+            List<String> command) {}
+
+    record Renew(
+            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+
+            @Param("How long it lasts from now; by default as long as last time.") @Nullable
+            Duration ttl) {}
+
+    record Release(
+            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+
+            @Param("Why the attempt failed, if it did; a task that keeps failing is parked.") @Nullable
+            String failed) {}
+
+    record Held(@Param(WorkAtHand.TASK) @Nullable TaskId task) {}
+
+    record Started(
+            TaskId task,
+            String title,
+            String body,
+            String agent,
+            String branch,
+            Path worktree,
+            Token token,
+            Instant expiresAt,
+            List<Overlap> overlaps,
+            @Nullable Rejection lastRejection,
+            @Nullable HandOver handOver) {}
+
+    /** The grant after a request; {@code merged} only after a sync. */
+    record Kept(
+            @Nullable TaskId task,
+            String branch,
+            Path worktree,
+            Token token,
+            Instant expiresAt,
+            boolean revived,
+            @Nullable Boolean merged) {
+        static Kept of(Work work, Instant expiresAt, @Nullable Boolean merged) {
+            return new Kept(
+                    work.manifest().task(),
+                    work.branch(),
+                    work.worktree(),
+                    work.token(),
+                    expiresAt,
+                    work.wasRevived(),
+                    merged);
+        }
+
+        String name() {
+            return task == null ? "branch " + branch : "task " + task;
+        }
+
+        String lease() {
+            return (revived ? "The lease had run out, and is revived. " : "") + "You hold " + name() + " until "
+                    + Json.time(expiresAt) + ".";
+        }
+    }
+
+    private WorkOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "start",
+                                "Take a task, with a branch and a worktree of its own.",
+                                Start.class,
+                                WorkOperations::start)
+                        .with(TOOL)
+                        .text(WorkOperations::text),
+                Operation.of("renew", "Extend the lease on your task.", Renew.class, WorkOperations::renew)
+                        .with(TOOL)
+                        .text(Kept::lease),
+                Operation.of(
+                                "sync",
+                                "Merge the fresh target into your worktree. Conflicts are left in the files to edit.",
+                                Held.class,
+                                WorkOperations::sync)
+                        .with(TOOL)
+                        .text(kept -> (Boolean.TRUE.equals(kept.merged)
+                                        ? "Merged the target. "
+                                        : "Up to date with the target. ")
+                                + kept.lease()),
+                SubmitOperation.define(),
+                Operation.of(
+                                "release",
+                                "Give up your task. The worktree is kept, and its work passes to the next holder.",
+                                Release.class,
+                                WorkOperations::release)
+                        .with(TOOL)
+                        .text(kept -> "Released " + kept.name() + ". Its worktree is kept: " + kept.worktree),
+                Operation.of(
+                                "run",
+                                "Take a task, run a command in its worktree, and submit if that succeeds.",
+                                Run.class,
+                                WorkOperations::run)
+                        .with(WRAPS_CHILD));
+    }
+
+    private static Outcome<Started> start(Call call, Start in) {
+        call.progress(in.patience == null ? "Starting" : "Waiting for a task");
+        return call.agent().start(in.request(call, call.isConnection())).map(work -> {
+            WorkAtHand.keep(call, work);
+            Task task = work.task();
+            return new Started(
+                    task.task(),
+                    task.title(),
+                    task.body(),
+                    work.manifest().agent(),
+                    work.branch(),
+                    work.worktree(),
+                    work.token(),
+                    work.expiresAt(),
+                    work.overlaps(),
+                    task.lastRejection(),
+                    work.handOver().orElse(null));
+        });
+    }
+
+    private static Outcome<Kept> renew(Call call, Renew in) {
+        Work work = WorkAtHand.require(call, in.task);
+        return (in.ttl == null ? work.renew() : work.renew(in.ttl))
+                .map(lease -> Kept.of(work, lease.expiresAt(), null));
+    }
+
+    private static Outcome<Kept> sync(Call call, Held in) {
+        Work work = WorkAtHand.require(call, in.task);
+        return work.sync().map(synced -> Kept.of(work, work.expiresAt(), synced.merged()));
+    }
+
+    private static Outcome<Kept> release(Call call, Release in) {
+        Work work = WorkAtHand.require(call, in.task);
+        Outcome<Instant> released = in.failed == null ? work.release() : work.fail(in.failed);
+        WorkAtHand.forget(call, work);
+        return released.map(at -> Kept.of(work, at, null));
+    }
+
+    private static Outcome<Integer> run(Call call, Run in) {
+        GitAgent agent = call.agent();
+        StartRequest request = new Start(in.task, in.tag, in.slug, in.claim, in.exclusive, in.ttl, in.patience, in.here)
+                .request(call, true);
+        TaskRunner runner = TaskRunner.of(agent, in.command);
+        agent.environment().forEach(runner::env);
+        if (in.commit) {
+            runner.committing();
+        }
+        if (in.untilEmpty) {
+            return runner.runUntilEmpty(request, result -> call.note(text(result)))
+                    .map(RunResult::overallStatus);
+        }
+        return runner.run(request).map(result -> {
+            call.note(text(result));
+            return result.exitStatus();
+        });
+    }
+
+    private static String text(RunResult result) {
+        String task = "Task " + result.task();
+        if (result instanceof RunResult.Submitted submitted) {
+            QueueEntry entry = submitted.submission().entry();
+            return task + " is submitted as " + entry.id() + "."
+                    + (entry.waitingOn() == null ? "" : " " + entry.waitingOn());
+        }
+        if (result instanceof RunResult.Failed failed) {
+            return task + " is released with its work kept: the command exited with status " + failed.status() + ".";
+        }
+        return result instanceof RunResult.Lost lost
+                ? task + " was lost. " + lost.reason().message()
+                : task + " is released with its work kept, and not submitted. "
+                        + ((RunResult.NotSubmitted) result).reason().message();
+    }
+
+    private static String text(Started started) {
+        TextTable facts = new TextTable()
+                .row("task", (started.task + "  " + started.title).strip())
+                .row("branch", started.branch)
+                .row("worktree", started.worktree)
+                .row("token", started.token)
+                .row("expires", started.expiresAt);
+        if (started.handOver != null) {
+            facts.row(
+                    "continues",
+                    started.handOver.branch()
+                            + (started.handOver.snapshot() == null ? "" : ", with its uncommitted changes"));
+        }
+        started.overlaps.forEach(
+                other -> facts.row("overlaps", other.pattern() + ", which " + other.agent() + " claims"));
+        return facts
+                + (started.body.isBlank() ? "" : "\n\n" + started.body.strip())
+                + (started.lastRejection == null ? "" : "\n\nLast rejection: " + started.lastRejection.summary());
+    }
+}

@@ -1,0 +1,250 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.Operation.Trait.READ_ONLY;
+import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
+import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.coord.Outcome;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.task.TaskId;
+import dev.coord.work.Collected;
+import dev.coord.work.HandOver;
+import dev.coord.work.LocalChanges;
+import dev.coord.work.Manifest;
+import dev.coord.work.Removed;
+import dev.coord.work.Worktree;
+import dev.coord.work.WorktreeStatus;
+import dev.coord.work.Worktrees;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord worktree}. */
+public final class WorktreeOperations {
+    record Create(
+            @Param("A branch on which you have a live lease.")
+            String branch) {}
+
+    record Adopt(
+            @Param(value = "The worktree; by default the current directory.", form = POSITIONAL) @Nullable
+            Path path) {}
+
+    record Which(
+            @Param(value = "A path in the worktree.", form = POSITIONAL, commandLineOnly = true) @Nullable
+            Path path,
+
+            @Param("Only this task's worktrees.") @Nullable TaskId task) {}
+
+    record Destroy(
+            @Param(value = "The worktree's root.", form = POSITIONAL)
+            Path path,
+
+            @Param("Go on despite unsaved work or another agent's lease. A snapshot is taken first.")
+            boolean force) {}
+
+    record Collect(
+            @Param("Only say what would be removed.") boolean dryRun,
+
+            @Param("Ignore worktrees.gc_grace, and take unsaved work too. A snapshot is taken first.")
+            boolean force) {}
+
+    record Restore(
+            @Param(value = "As destroy or gc printed it.", form = POSITIONAL)
+            String snapshot,
+
+            @Param("Where to make the worktree; by default among the others.") @Nullable
+            Path path) {}
+
+    record Described(
+            Path path,
+            @JsonUnwrapped Manifest manifest,
+            Worktree.Origin origin,
+            @Nullable HandOver handOver) {
+        static Described of(Worktree worktree) {
+            return new Described(worktree.path(), worktree.manifest(), worktree.origin(), worktree.handOver());
+        }
+    }
+
+    record Inspected(
+            @JsonUnwrapped Described worktree,
+            WorktreeStatus.State state,
+            @Nullable Instant leaseEnd,
+            boolean exists,
+            boolean clean,
+            @Nullable LocalChanges changes) {
+        static Inspected of(WorktreeStatus status) {
+            LocalChanges changes = status.changes();
+            return new Inspected(
+                    Described.of(status.worktree()),
+                    status.state(),
+                    status.leaseEnd(),
+                    changes != null,
+                    changes != null && changes.clean(),
+                    changes);
+        }
+    }
+
+    record Listing(List<Described> worktrees) {
+        static Listing of(Worktree worktree) {
+            return new Listing(List.of(Described.of(worktree)));
+        }
+
+        String table() {
+            return TextTable.of(
+                    worktrees,
+                    "No worktrees.",
+                    "PATH AGENT TASK BRANCH TOKEN",
+                    one -> TextTable.cells(
+                            one.path,
+                            one.manifest.agent(),
+                            one.manifest.task(),
+                            one.manifest.branch(),
+                            one.manifest.token()));
+        }
+
+        String manifests() {
+            return worktrees.stream().map(TextTable::fields).collect(Collectors.joining("\n\n"));
+        }
+    }
+
+    record Statuses(List<Inspected> worktrees) {
+        String table() {
+            return TextTable.of(
+                    worktrees,
+                    "No worktrees.",
+                    "PATH AGENT TASK STATE CHANGES",
+                    one -> TextTable.cells(
+                            one.worktree.path,
+                            one.worktree.manifest.agent(),
+                            one.worktree.manifest.task(),
+                            one.state,
+                            one.changes == null ? "the directory is gone" : one.changes.describe()));
+        }
+    }
+
+    private WorktreeOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "worktree create",
+                                "Make a worktree for a branch that you lease.",
+                                Create.class,
+                                (call, in) -> worktrees(call).create(in.branch).map(Listing::of))
+                        .with(TOOL)
+                        .text(Listing::table),
+                Operation.of(
+                                "worktree adopt",
+                                "Give coord a linked worktree whose branch you lease. No post_create step runs.",
+                                Adopt.class,
+                                (call, in) -> worktrees(call)
+                                        .adopt(in.path == null ? call.directory() : in.path)
+                                        .map(Listing::of))
+                        .text(Listing::table),
+                Operation.of(
+                                "worktree list",
+                                "List the worktrees that coord made or adopted.",
+                                Operation.None.class,
+                                (call, in) -> Outcome.ok(new Listing(worktrees(call).list().stream()
+                                        .map(Described::of)
+                                        .toList())))
+                        .with(TOOL, READ_ONLY)
+                        .text(Listing::table),
+                Operation.of(
+                                "worktree status",
+                                "Show what has become of each worktree's grant, and what is uncommitted in it.",
+                                Which.class,
+                                WorktreeOperations::status)
+                        .with(TOOL, READ_ONLY)
+                        .text(Statuses::table),
+                Operation.of(
+                                "worktree manifest",
+                                "Show what a worktree was made for: agent, task, branch, token and claims.",
+                                Which.class,
+                                WorktreeOperations::manifest)
+                        .with(TOOL, READ_ONLY)
+                        .text(Listing::manifests),
+                Operation.of(
+                                "worktree destroy",
+                                "Remove a worktree, after a snapshot. Its branch is kept.",
+                                Destroy.class,
+                                (call, in) -> worktrees(call)
+                                        .destroy(in.path, in.force)
+                                        .map(removed -> new Collected(List.of(removed), List.of())))
+                        .text(WorktreeOperations::text),
+                Operation.of(
+                                "worktree gc",
+                                "Remove the worktrees whose work has landed, was handed over or was left long ago.",
+                                Collect.class,
+                                WorktreeOperations::gc)
+                        .text(WorktreeOperations::text),
+                Operation.of(
+                                "worktree restore",
+                                "Make a new worktree from a snapshot.",
+                                Restore.class,
+                                (call, in) -> Outcome.ok(Listing.of(
+                                        in.path == null
+                                                ? worktrees(call).restore(in.snapshot)
+                                                : worktrees(call).restore(in.snapshot, in.path))))
+                        .text(Listing::table));
+    }
+
+    private static Outcome<Statuses> status(Call call, Which in) {
+        Worktrees worktrees = worktrees(call);
+        List<WorktreeStatus> all = in.path == null ? worktrees.status() : List.of(worktrees.status(in.path));
+        return Outcome.ok(new Statuses(all.stream()
+                .filter(status -> isFor(status.worktree(), in.task))
+                .map(Inspected::of)
+                .toList()));
+    }
+
+    private static Outcome<Listing> manifest(Call call, Which in) {
+        Worktrees worktrees = worktrees(call);
+        if (in.task != null) {
+            return Outcome.ok(new Listing(worktrees.list().stream()
+                    .filter(worktree -> isFor(worktree, in.task))
+                    .map(Described::of)
+                    .toList()));
+        }
+        Path path = in.path == null ? WorkAtHand.require(call, null).worktree() : in.path;
+        return Outcome.ok(Listing.of(worktrees.status(path).worktree()));
+    }
+
+    private static boolean isFor(Worktree worktree, @Nullable TaskId task) {
+        return task == null || task.equals(worktree.manifest().task());
+    }
+
+    private static Outcome<Collected> gc(Call call, Collect in) {
+        call.progress("Collecting worktrees");
+        return Outcome.ok(worktrees(call)
+                .gc(Stream.of(Worktrees.GcOption.values())
+                        .filter(option -> option == Worktrees.GcOption.FORCE ? in.force : in.dryRun)
+                        .toArray(Worktrees.GcOption[]::new)));
+    }
+
+    private static String text(Collected collected) {
+        StringJoiner lines = new StringJoiner("\n").setEmptyValue("No worktrees.");
+        for (Removed removed : collected.removed()) {
+            lines.add(
+                    removed.snapshot() == null
+                            ? "Would remove " + removed.path()
+                            : "Removed " + removed.path() + "; bring it back with: coord worktree restore "
+                                    + removed.snapshot());
+        }
+        collected.skipped().forEach(skipped -> lines.add("Skipped: " + skipped.reason()));
+        return lines.toString();
+    }
+
+    private static Worktrees worktrees(Call call) {
+        return call.agent().worktrees();
+    }
+}
