@@ -1,6 +1,7 @@
 package dev.coord.cli;
 
 import dev.coord.Outcome;
+import dev.coord.cli.demo.DemoOperation;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
@@ -24,6 +25,7 @@ final class Commands {
                                         .text(
                                                 written -> "Wrote " + written.file
                                                         + ".\nCheck its queue.checks, then commit it: the merger reads it from the target's tip.")))
-                .with(Catalogue.standard().operations());
+                .with(Catalogue.standard().operations())
+                .with(List.of(DemoOperation.get()));
     }
 }

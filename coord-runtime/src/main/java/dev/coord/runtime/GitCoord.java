@@ -107,6 +107,7 @@ public final class GitCoord implements Coordinator {
         private final Path directory;
         private @Nullable Store store;
         private @Nullable String url;
+        private @Nullable Settings given;
         private String namespace = Stores.DEFAULT_NAMESPACE;
         private UnaryOperator<Settings> overrides = settings -> settings;
         private Platform platform = Platform.system();
@@ -132,6 +133,12 @@ public final class GitCoord implements Coordinator {
         /** Keeps this project apart from others in the store that a URL names. */
         public Builder namespace(String name) {
             namespace = name;
+            return this;
+        }
+
+        /** Uses these settings, and does not read {@code coord.yaml} for them. */
+        public Builder settings(Settings own) {
+            given = own;
             return this;
         }
 
@@ -162,8 +169,8 @@ public final class GitCoord implements Coordinator {
                     : here.flatMap(repository -> HomeLink.read(repository, name));
             Optional<GitRepository> configuring =
                     elsewhere.map(GitRepository::discover).or(() -> here);
-            Settings settings =
-                    overrides.apply(configuring.map(SettingsFile::read).orElse(Settings.DEFAULT));
+            Settings settings = overrides.apply(
+                    given != null ? given : configuring.map(SettingsFile::read).orElse(Settings.DEFAULT));
             Settings local = elsewhere.isPresent() ? SettingsFile.read(here.orElseThrow()) : settings;
 
             Store opened = store != null

@@ -52,16 +52,17 @@ final class Glob {
         if (!prefix.subList(0, shared).equals(other.prefix.subList(0, shared))) {
             return Optional.empty();
         }
-        if (isPlain() && prefix.size() == shared) {
-            return other.commonPath(other);
-        }
-        return commonPath(other.isPlain() && other.prefix.size() == shared ? this : other);
+        return commonPath(other).or(() -> spelledBeneath(other)).or(() -> other.spelledBeneath(this));
     }
 
     /** Returns a path that both match. */
     Optional<String> commonPath(Glob other) {
         List<String> names = new ArrayList<>();
         return search(other, 0, 0, names, new BitSet()) ? Optional.of(String.join("/", names)) : Optional.empty();
+    }
+
+    private Optional<String> spelledBeneath(Glob above) {
+        return above.isPlain() && above.prefix.size() <= prefix.size() ? commonPath(this) : Optional.empty();
     }
 
     /** Tries to extend {@code names} to a path that the rest of both matches. Each pair of positions is tried once. */

@@ -53,7 +53,7 @@ final class Segment {
         return literal;
     }
 
-    /** Returns a shortest valid name that both match, by a search of the product of their automata. */
+    /** Returns a short valid name that both match, by a search of the product of their automata. */
     Optional<String> commonName(Segment other) {
         if (literal && other.literal) {
             return text.equals(other.text) ? Optional.of(text) : Optional.empty();
@@ -64,7 +64,10 @@ final class Segment {
         while (!frontier.isEmpty()) {
             State state = frontier.remove();
             if (state.left == symbols.length && state.right == other.symbols.length && state.dots == VALID) {
-                return Optional.of(spell(state, start, reachedBy));
+                String name = spell(state, start, reachedBy);
+                // x.java reads better as an example than .java.
+                return Optional.of(
+                        name.startsWith(".") && symbols[0] == STAR && other.symbols[0] == STAR ? "x" + name : name);
             }
             follow(state, other, (next, codePoint) -> {
                 if (reachedBy.putIfAbsent(next, new Step(state, codePoint)) == null) {

@@ -30,9 +30,13 @@ public final class BranchRules {
 
     /** Returns the task that was once granted with this branch. */
     public static Optional<TaskId> grantedTo(Tx tx, String branch) {
+        return granted(tx, branch).map(Branch::task);
+    }
+
+    /** Returns the task and the agent that were once granted this branch. */
+    public static Optional<Branch> granted(Tx tx, String branch) {
         return tx.get(row(tx, GRANTED, branch))
-                .filter(granted -> granted.branch().equals(branch))
-                .map(Branch::task);
+                .filter(granted -> granted.branch().equals(branch));
     }
 
     /** Allocates the pattern's name, or the first with a suffix that nobody has had. */

@@ -1,0 +1,60 @@
+package dev.coord.cli.demo;
+
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.yaml.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code demo} command. */
+public final class DemoOperation {
+    private static final int MOST_AGENTS = 64;
+
+    record Options(
+            @Param("Replay the recent history of this repository, in a scratch clone.") @Nullable
+            String from,
+
+            @Param("How many agents replay it; 8 by default.") @Nullable
+            Integer agents,
+
+            @Param("A command that must pass before a replayed commit lands.") @Nullable
+            String check) {}
+
+    private DemoOperation() {}
+
+    /** Returns the operation. */
+    public static Operation<?, ?> get() {
+        return Operation.of(
+                        "demo",
+                        "Watch scripted agents race, collide, die and land their work. It runs in a scratch repository.",
+                        Options.class,
+                        DemoOperation::run)
+                .text(Tally::text);
+    }
+
+    private static Outcome<Tally> run(Call call, Options in) {
+        int agents = in.agents == null ? 8 : in.agents;
+        if (agents < 1 || agents > MOST_AGENTS) {
+            throw NotAppliedException.invalid(
+                    "--agents is " + agents + ".", "Give a number from 1 to " + MOST_AGENTS + ".");
+        }
+        if (in.from == null && (in.agents != null || in.check != null)) {
+            throw NotAppliedException.invalid("--agents and --check apply to a replay.", "Add --from REPO.");
+        }
+        List<String> check = in.check == null ? List.of() : Words.split(in.check);
+        try (Stage stage = new Stage(call::narrate)) {
+            return Outcome.ok(
+                    in.from == null
+                            ? new Story(stage).play()
+                            : new Replay(
+                                            stage,
+                                            History.cloneAndRewind(call.directory(), in.from, stage.repository()),
+                                            agents,
+                                            check)
+                                    .run());
+        }
+    }
+}
