@@ -125,7 +125,8 @@ final class CommitLoop<T> {
             if (e instanceof CoordException fault && fault.code() == ErrorCode.UNAVAILABLE) {
                 throw e;
             }
-            if (view.isConsistent()) {
+            // A rule may trip over records from two revisions; the next attempt reads them all at one.
+            if (view.isFromOneRevision()) {
                 throw e;
             }
             return Optional.empty();

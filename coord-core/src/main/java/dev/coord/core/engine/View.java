@@ -113,6 +113,10 @@ final class View {
         return new Read(List.copyOf(asked), List.copyOf(pages.keySet()));
     }
 
+    boolean isFromOneRevision() {
+        return !guessing && !torn;
+    }
+
     /** Returns whether the store was, at some moment, as this attempt saw it. */
     boolean isConsistent() {
         if (guessing) {
