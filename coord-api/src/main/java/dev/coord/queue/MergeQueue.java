@@ -19,7 +19,11 @@ public interface MergeQueue {
     /** Returns the target's short name. */
     String target();
 
-    /** Returns the queue of a further target, such as an integration branch. It has its own merger and settings. */
+    /**
+     * Returns the queue of a further target, such as an integration branch. It has its own merger and settings.
+     *
+     * @throws NotAppliedException if there is no such branch
+     */
     MergeQueue onto(String target);
 
     /** Submits a branch at priority 0. */

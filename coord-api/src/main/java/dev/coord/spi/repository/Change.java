@@ -22,8 +22,8 @@ public record Change(
         Instant submittedAt,
         List<Inherited> inherited,
         MergeStrategy strategy) {
-    /** The last commit of an earlier holder, with its name if that is known. */
-    public record Inherited(CommitId commit, @Nullable String agent) {}
+    /** The last commit of an earlier holder. */
+    public record Inherited(CommitId commit, String agent) {}
 
     public Change {
         inherited = List.copyOf(inherited);

@@ -108,9 +108,9 @@ public final class Admission {
     private static List<Change.Inherited> inherited(Tx tx, Proposal proposal, String agent, @Nullable TaskId task) {
         List<Change.Inherited> inherited = new ArrayList<>();
         proposal.madeElsewhere()
-                .forEach((branch, commit) -> BranchRules.grantedTo(tx, branch)
-                        .filter(owner -> owner.equals(task))
-                        .ifPresent(owner -> inherited.add(new Change.Inherited(commit, Blame.holderOf(tx, branch)))));
+                .forEach((branch, commit) -> BranchRules.granted(tx, branch)
+                        .filter(granted -> granted.task().equals(task))
+                        .ifPresent(granted -> inherited.add(new Change.Inherited(commit, granted.agent()))));
         inherited.sort(
                 Comparator.comparingInt(earlier -> proposal.lineage().commits().indexOf(earlier.commit())));
         return inherited.stream().allMatch(earlier -> agent.equals(earlier.agent())) ? List.of() : inherited;

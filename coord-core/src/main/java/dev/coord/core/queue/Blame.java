@@ -8,12 +8,10 @@ import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.BranchRules;
-import dev.coord.core.task.TaskRules;
 import dev.coord.queue.AttributedLine;
 import dev.coord.queue.Attribution;
 import dev.coord.queue.Attribution.Evidence;
 import dev.coord.spi.repository.Provenance;
-import dev.coord.task.Task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,13 +85,13 @@ record Blame(Queues queues, Session session, String target) {
                         each.commits().contains(commit) && each.borrowed().isEmpty())
                 .findFirst();
         return Optional.ofNullable(branch)
-                .flatMap(name -> BranchRules.grantedTo(tx, name)
-                        .map(task -> new Attribution(
-                                commit,
-                                holderOf(tx, name),
-                                task,
-                                entry.map(EntryRecord::id).orElse(null),
-                                Evidence.BRANCH)))
+                .flatMap(name -> BranchRules.granted(tx, name))
+                .map(granted -> new Attribution(
+                        commit,
+                        granted.agent(),
+                        granted.task(),
+                        entry.map(EntryRecord::id).orElse(null),
+                        Evidence.BRANCH))
                 .or(() -> entry.map(each -> new Attribution(
                         commit,
                         each.inherited().isEmpty() ? each.agent() : null,
@@ -101,15 +99,6 @@ record Blame(Queues queues, Session session, String target) {
                         each.id(),
                         Evidence.LOG)))
                 .orElse(new Attribution(commit, null, null, null, Evidence.UNKNOWN));
-    }
-
-    /** Returns the agent to whom a task's branch was granted, if that is known. */
-    static @Nullable String holderOf(Tx tx, String branch) {
-        return BranchRules.grantedTo(tx, branch)
-                .flatMap(task -> TaskRules.find(tx, task))
-                .filter(task -> branch.equals(task.branch()))
-                .map(Task::agent)
-                .orElse(null);
     }
 
     private CommitId resolve(String revision) {

@@ -34,7 +34,7 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public MergeQueue onto(String other) {
-        queues.target(other);
+        queues.target(other).lastSeenTip();
         return new StoredQueue(queues, session, other);
     }
 

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,7 +156,10 @@ final class LocalTarget extends FencedTarget {
         boolean any = Foothold.evict(area, other -> other.isFor(landing.fence()));
         Path targetLock = lockOf(branchRef);
         String moving = landing.move().to().value();
-        if (any && Foothold.breakLock(targetLock, content -> content.strip().equals(moving))) {
+        // Once the fence has moved on and nothing is left of this landing, the same commit may be landing anew.
+        Predicate<String> isAbandoned = content ->
+                content.strip().equals(moving) ? any || landing.fence().equals(readFence()) : any && content.isEmpty();
+        if (Foothold.breakLock(targetLock, isAbandoned)) {
             checkout()
                     .map(where -> new TargetCheckout(where).gitDir())
                     .or(() -> Optional.of(repository.commonDir()))

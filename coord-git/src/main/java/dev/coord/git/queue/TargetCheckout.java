@@ -7,16 +7,19 @@ import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.spi.repository.RefMove;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The checkout in which the target is the current branch. Its owner's uncommitted work is never overwritten. */
 final class TargetCheckout {
@@ -42,9 +45,9 @@ final class TargetCheckout {
                     where + " is locked by " + gitDir.resolve("index.lock") + ". Let that Git command finish.");
         }
         Git copy = foothold.withIndexCopy(git, gitDir);
-        return whatGitWouldMiss(move, copy)
+        return whatGitWouldMiss(move)
                 .or(() -> {
-                    Finished dryRun = readTree(move, copy, foothold, "--dry-run");
+                    Finished dryRun = dryRun(move, copy, foothold);
                     return dryRun.exit().succeeded()
                             ? Optional.empty()
                             : Optional.of("has uncommitted changes in the way: "
@@ -57,22 +60,14 @@ final class TargetCheckout {
     void move(RefMove move, Foothold foothold) {
         foothold.lockIndex(gitDir);
         Git copy = foothold.withIndexCopy(git, gitDir);
-        Optional<String> missed = whatGitWouldMiss(move, copy);
+        Optional<String> missed = whatGitWouldMiss(move);
         if (missed.isPresent()) {
             throw NotAppliedException.unavailable(git.directory() + " " + missed.get(), "Clear the way.", null);
         }
         // Mending takes a file that is as the move would leave it for the move's own, so first make sure none is.
-        succeed(readTree(move, copy, foothold, "--dry-run"), "read-tree");
+        succeed(dryRun(move, copy, foothold), "read-tree");
         foothold.touch(git.directory());
-        run(
-                copy,
-                foothold,
-                List.of(),
-                "read-tree",
-                "-mu",
-                "--no-recurse-submodules",
-                move.from().value(),
-                move.to().value());
+        succeed(readTree(move, copy, foothold, "-mu"), "read-tree");
         foothold.installIndex(gitDir);
     }
 
@@ -119,35 +114,58 @@ final class TargetCheckout {
     }
 
     /** Git overwrites ignored files without a word, and does not mind a merge in progress. */
-    private Optional<String> whatGitWouldMiss(RefMove move, Git copy) {
+    private Optional<String> whatGitWouldMiss(RefMove move) {
         if (OPERATIONS.stream().map(gitDir::resolve).anyMatch(Files::exists)) {
             return Optional.of("is in the middle of a merge, cherry-pick, revert or am. Finish or abort it.");
         }
-        Set<String> inTheWay = new TreeSet<>();
+        List<String> removed = changed(move.from().value(), move.to().value(), "D");
         for (String added : changed(move.from().value(), move.to().value(), "A")) {
             for (String path = added; !path.isEmpty(); path = path.substring(0, Math.max(0, path.lastIndexOf('/')))) {
-                if (isFile(path)
-                        || (path.equals(added)
-                                && Files.isDirectory(git.directory().resolve(path)))) {
-                    inTheWay.add(path);
+                if (isFile(path) ? !isOneOf(path, removed) : (path.equals(added) && holdsOthers(path, removed))) {
+                    return Optional.of(
+                            "has the untracked or ignored " + Limits.quote(path) + " in the way. Move it aside.");
                 }
             }
         }
-        return inTheWay.stream()
-                .flatMap(path -> copy.run("ls-files", "-z", "--others", "--", path).fields().stream())
-                .findFirst()
-                .map(path -> "has the untracked or ignored file " + Limits.quote(path) + " in the way. Move it aside.");
+        return Optional.empty();
     }
 
-    private boolean holdsOthers(String path, List<String> written) {
-        return Files.isDirectory(git.directory().resolve(path), LinkOption.NOFOLLOW_LINKS)
-                && !written.containsAll(git.run("ls-files", "-z", "--cached", "--others", "--", path + "/")
-                        .fields());
+    /** Where the file system ignores case, a file that is renamed only in case seems to be in its own way. */
+    private boolean isOneOf(String file, List<String> paths) {
+        return paths.stream()
+                .filter(path -> path.equalsIgnoreCase(file))
+                .anyMatch(path -> path.equals(file)
+                        || (isFile(path) && Disk.io(() -> Files.isSameFile(onDisk(path), onDisk(file)))));
+    }
+
+    /** Returns whether a path is a directory with more files in it than the expected ones. */
+    private boolean holdsOthers(String path, List<String> expected) {
+        if (!Files.isDirectory(onDisk(path), LinkOption.NOFOLLOW_LINKS)) {
+            return false;
+        }
+        long known = expected.stream()
+                .filter(file -> file.startsWith(path + "/") && isFile(file))
+                .count();
+        return Disk.io(() -> {
+            try (Stream<Path> files = Files.walk(onDisk(path))) {
+                return files.filter(file -> !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS))
+                        .skip(known)
+                        .findAny()
+                        .isPresent();
+            }
+        });
     }
 
     private boolean isFile(String path) {
-        Path file = git.directory().resolve(path);
+        Path file = onDisk(path);
         return Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    /** A URI names the bytes that Git uses. A string could not, in a JVM whose locale is not UTF-8. */
+    private Path onDisk(String path) {
+        String bytes =
+                HexFormat.of().withPrefix("%").formatHex(path.getBytes(UTF_8)).replace("%2f", "/");
+        return Path.of(URI.create(git.directory().toUri() + bytes));
     }
 
     private List<String> changed(String from, String to, String kinds) {
@@ -155,15 +173,18 @@ final class TargetCheckout {
                 .fields();
     }
 
-    private Finished readTree(RefMove move, Git copy, Foothold foothold, String option) {
+    private Finished dryRun(RefMove move, Git copy, Foothold foothold) {
         // A file that was only touched looks changed to read-tree.
         foothold.launch(copy, "update-index", "-q", "--refresh").run();
+        return readTree(move, copy, foothold, "-mun");
+    }
+
+    private static Finished readTree(RefMove move, Git copy, Foothold foothold, String options) {
         return foothold.launch(
                         copy,
                         "read-tree",
-                        "-mu",
+                        options,
                         "--no-recurse-submodules",
-                        option,
                         move.from().value(),
                         move.to().value())
                 .run();
@@ -171,7 +192,7 @@ final class TargetCheckout {
 
     /** Runs a command on the paths, which it reads from its input, and skips one that would have none. */
     private void run(Git copy, Foothold foothold, Collection<String> paths, String... arguments) {
-        if (!paths.isEmpty() || arguments[0].equals("read-tree")) {
+        if (!paths.isEmpty()) {
             byte[] input = paths.stream()
                     .map(path -> path + "\0")
                     .collect(Collectors.joining())

@@ -29,9 +29,7 @@ final class Trailers {
             lines.add(line(TASK, change.task()));
         }
         lines.add(line(ENTRY, change.entry()));
-        change.inherited()
-                .forEach(earlier -> lines.add(
-                        line(INHERITED, earlier.commit() + (earlier.agent() == null ? "" : " " + earlier.agent()))));
+        change.inherited().forEach(earlier -> lines.add(line(INHERITED, earlier.commit() + " " + earlier.agent())));
         if (!roots.isEmpty()) {
             lines.add(line(SOURCE, change.commit()));
             roots.forEach(root -> lines.add(line(SQUASHED, root)));

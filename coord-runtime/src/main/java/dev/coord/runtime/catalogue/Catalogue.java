@@ -1,9 +1,12 @@
 package dev.coord.runtime.catalogue;
 
+import dev.coord.runtime.operations.BlameOperations;
 import dev.coord.runtime.operations.ClaimOperations;
 import dev.coord.runtime.operations.EventOperations;
 import dev.coord.runtime.operations.LeaseOperations;
 import dev.coord.runtime.operations.MutexOperations;
+import dev.coord.runtime.operations.QueueOperations;
+import dev.coord.runtime.operations.ReviewOperations;
 import dev.coord.runtime.operations.TaskOperations;
 import dev.coord.runtime.operations.WorkOperations;
 import dev.coord.runtime.operations.WorktreeOperations;
@@ -22,6 +25,9 @@ public record Catalogue(List<Operation<?, ?>> operations) {
                 .with(WorkOperations.all())
                 .with(TaskOperations.all())
                 .with(WorktreeOperations.all())
+                .with(QueueOperations.all())
+                .with(ReviewOperations.all())
+                .with(BlameOperations.all())
                 .with(MutexOperations.all())
                 .with(LeaseOperations.all())
                 .with(ClaimOperations.all())

@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 
 /** One check on a thread of its own, so that a timeout holds for a lambda as it does for a command. */
 final class RunningCheck implements CheckContext {
@@ -75,6 +76,14 @@ final class RunningCheck implements CheckContext {
         return thrown instanceof AssertionError
                 ? Verdict.failed(Objects.toString(thrown.getMessage(), thrown.toString()))
                 : new Verdict.CouldNotRun("It threw " + thrown);
+    }
+
+    /** Only the JVM's shutdown cancels a command, and any verdict on that could blame an entry or pause the queue. */
+    private static NotAppliedException awaitShutdown() {
+        while (!Thread.currentThread().isInterrupted()) {
+            LockSupport.park();
+        }
+        return NotAppliedException.interrupted("shutting down");
     }
 
     private void stop(Thread thread) {
@@ -127,10 +136,11 @@ final class RunningCheck implements CheckContext {
             if (exit.succeeded()) {
                 return Verdict.passed();
             }
+            if (exit instanceof Exit.Cancelled) {
+                throw awaitShutdown();
+            }
             String summary = log.summary(Limits.quote(command) + " " + exit.describe() + ".");
-            return exit instanceof Exit.Exited && !NOT_RUN.contains(exit)
-                    ? Verdict.failed(summary)
-                    : new Verdict.CouldNotRun(summary);
+            return NOT_RUN.contains(exit) ? new Verdict.CouldNotRun(summary) : Verdict.failed(summary);
         } catch (NotAppliedException e) {
             if (e.code() != ErrorCode.NOT_FOUND) {
                 throw e;

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.git.process.Launch;
 import dev.coord.queue.Check;
 import dev.coord.queue.EntryState;
 import dev.coord.queue.MergeQueue;
@@ -142,6 +143,46 @@ class LocalQueueTest {
             assertThat(merger.awaitIdle(WAIT).orElseThrow().paused()).isNull();
         }
         assertThat(repo.git("status", "--porcelain")).isEmpty();
+    }
+
+    @Test
+    void anIgnoredFileIsSafeWhateverItsNameAndTheLocale() {
+        String name = "\"$(printf 'caf\\303\\251 100%%.env')\"";
+        repo.git("checkout", "-q", "-b", "one");
+        sh("echo theirs > " + name + "; git add --force .");
+        repo.commitAll("Add");
+        repo.git("checkout", "-q", "main");
+        sh("echo mine > " + name);
+        fixture.queue().submit("one").orElseThrow();
+
+        assertThat(fixture.drain(NOT_BROKEN).paused()).contains("caf\u00e9 100%.env");
+        sh("grep mine " + name + " && rm " + name);
+        assertThat(fixture.drain(NOT_BROKEN).landed()).isOne();
+    }
+
+    @Test
+    void aFileAndADirectoryCanChangePlacesUnlessTheDirectoryHoldsMore() throws IOException {
+        repo.write("was-file", "1\n").write("was-directory/inner", "1\n").commitAll("Start");
+        repo.git("checkout", "-q", "-b", "one");
+        repo.git("rm", "-qr", "was-file", "was-directory");
+        repo.write("was-file/inner", "2\n").write("was-directory", "2\n").commitAll("Swap");
+        repo.git("checkout", "-q", "main");
+        repo.write("was-directory/secret.env", "mine\n");
+        fixture.queue().submit("one").orElseThrow();
+
+        assertThat(fixture.drain(NOT_BROKEN).paused()).contains("was-directory");
+        Files.delete(repo.path().resolve("was-directory/secret.env"));
+
+        assertThat(fixture.drain(NOT_BROKEN).landed()).isOne();
+        assertThat(repo.git("status", "--porcelain")).isEmpty();
+    }
+
+    private void sh(String script) {
+        assertThat(Launch.of(repo.path(), List.of("sh", "-c", script))
+                        .run()
+                        .exit()
+                        .succeeded())
+                .isTrue();
     }
 
     @Test

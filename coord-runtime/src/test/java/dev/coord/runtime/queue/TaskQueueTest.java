@@ -12,11 +12,13 @@ import dev.coord.queue.AttributedLine;
 import dev.coord.queue.Attribution;
 import dev.coord.queue.Attribution.Evidence;
 import dev.coord.queue.EntryId;
+import dev.coord.queue.EntryState;
 import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Submission;
+import dev.coord.queue.Verdict;
 import dev.coord.task.TaskId;
 import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ScratchRepository;
@@ -47,6 +49,21 @@ class TaskQueueTest {
     @AfterEach
     void close() {
         fixture.close();
+    }
+
+    @Test
+    void aTaskThatIsCancelledDuringItsCheckDoesNotLand() {
+        Work work = fixture.start("ann", "t1");
+        commit(work, "one.txt", "1\n");
+        Submission entry = work.submit().orElseThrow();
+
+        fixture.drain(candidate -> {
+            fixture.agent("lead").tasks().cancel(new TaskId("t1")).orElseThrow();
+            return Verdict.passed();
+        });
+
+        assertThat(entry.entry().state()).isEqualTo(EntryState.WITHDRAWN);
+        assertThat(landedOn(fixture.repo, "main")).isEmpty();
     }
 
     @ParameterizedTest
@@ -107,7 +124,7 @@ class TaskQueueTest {
                         line -> line.attribution().evidence())
                 .containsExactly(
                         tuple("person", null, Evidence.UNKNOWN),
-                        tuple("ann", null, Evidence.LOG),
+                        tuple("ann", "ann", Evidence.LOG),
                         tuple("bob", "bob", Evidence.LOG));
         assertThatThrownBy(() -> fixture.queue().blame("--help")).hasMessageContaining("no file");
     }
