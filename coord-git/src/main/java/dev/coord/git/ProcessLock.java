@@ -21,6 +21,9 @@ public final class ProcessLock implements AutoCloseable {
     /** Closing any descriptor of a file drops this process's lock on it, so only one thread may have the file open. */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
+    /** Waiters poll, and many that poll fast would take the processor from the holder. */
+    private static final long LONGEST_PAUSE_MILLIS = 32;
+
     private final Path file;
     private final FileChannel channel;
 
@@ -36,7 +39,7 @@ public final class ProcessLock implements AutoCloseable {
      */
     public static ProcessLock acquire(Path file, Duration timeout) {
         long deadline = System.nanoTime() + Limits.timeoutNanos(timeout);
-        while (true) {
+        for (long pauseMillis = 2; ; pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS)) {
             Optional<ProcessLock> lock = tryAcquire(file);
             if (lock.isPresent()) {
                 return lock.get();
@@ -48,7 +51,7 @@ public final class ProcessLock implements AutoCloseable {
                         null);
             }
             try {
-                Thread.sleep(5);
+                Thread.sleep(pauseMillis);
             } catch (InterruptedException e) {
                 throw NotAppliedException.interrupted("waiting for the lock " + file);
             }

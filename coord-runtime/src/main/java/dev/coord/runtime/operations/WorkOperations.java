@@ -259,6 +259,9 @@ public final class WorkOperations {
             return task + " is submitted as " + entry.id() + "."
                     + (entry.waitingOn() == null ? "" : " " + entry.waitingOn());
         }
+        if (result instanceof RunResult.Done) {
+            return task + " is done.";
+        }
         if (result instanceof RunResult.Failed failed) {
             return task + " is released with its work kept: the command exited with status " + failed.status() + ".";
         }

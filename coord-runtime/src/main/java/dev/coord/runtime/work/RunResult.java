@@ -18,6 +18,9 @@ public sealed interface RunResult {
     /** The command succeeded, and its work is in the merge queue. */
     record Submitted(TaskId task, Submission submission) implements RunResult {}
 
+    /** The command succeeded, and had itself completed the task or seen it land. */
+    record Done(TaskId task) implements RunResult {}
+
     /** The command succeeded, but its work was refused. */
     record NotSubmitted(TaskId task, Refusal reason) implements RunResult {}
 

@@ -12,6 +12,7 @@ import dev.coord.git.process.Launch;
 import dev.coord.queue.Submission;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
+import dev.coord.task.TaskState;
 import dev.coord.work.Renewed;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Synced;
@@ -152,7 +153,10 @@ public final class TaskRunner {
             }
             Outcome<Submission> submitted = commits ? work.submit(message(work)) : work.submit();
             if (submitted instanceof Outcome.Refused<Submission> refused) {
-                work.fail(refused.reason().message());
+                // Only the grant under which a task was done can still be released.
+                if (work.fail(refused.reason().message()).isOk() && isDone(refused.reason())) {
+                    return new RunResult.Done(task);
+                }
                 return submitted.isRefused(ErrorCode.STALE_TOKEN)
                         ? new RunResult.Lost(task, refused.reason())
                         : new RunResult.NotSubmitted(task, refused.reason());
@@ -184,6 +188,12 @@ public final class TaskRunner {
         return synced.isRefused(ErrorCode.WOULD_LOSE_WORK)
                 ? work.commit(message(work)).flatMap(head -> work.sync())
                 : synced;
+    }
+
+    private static boolean isDone(Refusal refusal) {
+        return TaskState.DONE
+                .name()
+                .equalsIgnoreCase(String.valueOf(refusal.details().get("state")));
     }
 
     private static String message(Work work) {

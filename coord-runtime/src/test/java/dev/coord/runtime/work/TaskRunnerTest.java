@@ -103,4 +103,29 @@ class TaskRunnerTest extends Fleet {
 
         assertThat(task("1").state()).isEqualTo(TaskState.READY);
     }
+
+    @Test
+    void taskThatItsCommandCompletedIsNoLoss() throws Exception {
+        CompletableFuture<RunResult> run = CompletableFuture.supplyAsync(
+                () -> runner("touch ../../../running; until test -e ../../../go; do sleep 0.05; done")
+                        .run(StartRequest.task("1"))
+                        .orElseThrow());
+        tickUntil(() -> Files.exists(dir.resolve("running")));
+
+        tasks().complete(new TaskId("1"), worktrees().list().get(0).manifest().token())
+                .orElseThrow();
+        Files.createFile(dir.resolve("go"));
+
+        assertThat(run.get()).isEqualTo(new RunResult.Done(new TaskId("1")));
+    }
+
+    @Test
+    void repeatedRunDoesNotRunItsCommandAgain() {
+        TaskRunner runner = TaskRunner.of(worker("a", "id"), List.of("sh", "-c", "echo ran"))
+                .outputTo(dir.resolve("output"));
+        runner.run(StartRequest.task("1")).orElseThrow();
+
+        assertThat(runner.run(StartRequest.task("1")).orElseThrow()).isInstanceOf(RunResult.Lost.class);
+        assertThat(dir.resolve("output")).hasContent("ran");
+    }
 }

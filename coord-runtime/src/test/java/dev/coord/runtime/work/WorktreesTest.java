@@ -9,7 +9,9 @@ import dev.coord.lease.Lease;
 import dev.coord.lease.Resource;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.queue.QueueSettings;
+import dev.coord.runtime.GitCoord;
 import dev.coord.task.TaskState;
+import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.Collected;
 import dev.coord.work.PostCreate;
@@ -168,5 +170,18 @@ class WorktreesTest extends Fleet {
         assertThat(own.resolve("ran")).doesNotExist();
         worker("a").worktrees().destroy(own, false).orElseThrow();
         assertThat(own).doesNotExist();
+    }
+
+    @Test
+    void anotherStoresWorktreeIsLeftAlone() {
+        start("a", "1");
+
+        try (GitCoord other =
+                GitCoord.builder(main.path()).store(new InMemoryStore()).open()) {
+            assertThat(other.agent("b").worktrees().gc().skipped())
+                    .singleElement()
+                    .asString()
+                    .contains("another store");
+        }
     }
 }
