@@ -11,7 +11,7 @@ import net.jqwik.api.providers.TypeUsage;
 
 /**
  * jqwik's generators for a simulation. It finds this class by itself, so a property can ask for a {@link Schedule} or
- * for {@link Operation}s with a bare {@code @ForAll}.
+ * for {@link AgentOperation}s with a bare {@code @ForAll}.
  */
 public final class RaceArbitraries implements ArbitraryProvider {
     /** Creates the provider, as {@link java.util.ServiceLoader} does. */
@@ -28,22 +28,22 @@ public final class RaceArbitraries implements ArbitraryProvider {
     }
 
     /** Returns operations on two contested things of each kind, with times of a few seconds. */
-    public static Arbitrary<Operation> operations() {
+    public static Arbitrary<AgentOperation> operations() {
         return Combinators.combine(
-                        Arbitraries.of(Operation.Kind.class),
+                        Arbitraries.of(AgentOperation.Kind.class),
                         Arbitraries.integers().between(0, 1),
                         Arbitraries.integers().between(1, 5).map(Duration::ofSeconds))
-                .as(Operation::new);
+                .as(AgentOperation::new);
     }
 
     /** Returns a short list of operations for each of two or three actors. */
-    public static Arbitrary<List<List<Operation>>> scripts() {
+    public static Arbitrary<List<List<AgentOperation>>> scripts() {
         return operations().list().ofMinSize(1).ofMaxSize(8).list().ofMinSize(2).ofMaxSize(3);
     }
 
     @Override
     public boolean canProvideFor(TypeUsage type) {
-        return type.isOfType(Schedule.class) || type.isOfType(Operation.class);
+        return type.isOfType(Schedule.class) || type.isOfType(AgentOperation.class);
     }
 
     @Override

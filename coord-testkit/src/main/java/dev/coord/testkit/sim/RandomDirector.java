@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RandomDirector implements Director {
     private static final int[] SWITCHES_IN_1000 = {20, 60, 150, 300, 600};
-    private static final int[] FAULTS_IN_1000 = {0, 10, 30, 80, 160, 300};
+    private static final int[] FAULTS_IN_1000 = {0, 15, 40, 100, 200, 350, 500};
     private static final int MOST_FAULTS = 5;
 
     /** Around the length of a store call, and just past core's own limits on a ticket, a request and a commit. */
@@ -26,13 +26,18 @@ final class RandomDirector implements Director {
 
     private final SplittableRandom random;
     private final Supplier<List<Duration>> expiries;
+    private final Supplier<List<Duration>> wakeUps;
     private final List<Fault> faults = new ArrayList<>();
     private final int switchRate;
     private final int faultRate;
     private int faultsLeft;
 
-    /** @param expiries gives the times from now at which something may run out */
-    RandomDirector(long seed, Set<Fault> allowed, Supplier<List<Duration>> expiries) {
+    /**
+     * @param expiries gives the times from now at which something may run out
+     * @param wakeUps gives the times from now at which a thread is due to wake
+     */
+    RandomDirector(long seed, Set<Fault> allowed, Supplier<List<Duration>> expiries, Supplier<List<Duration>> wakeUps) {
+        this.wakeUps = wakeUps;
         this.expiries = expiries;
         random = new SplittableRandom(seed);
         switchRate = SWITCHES_IN_1000[below(SWITCHES_IN_1000.length)];
@@ -64,12 +69,18 @@ final class RandomDirector implements Director {
         return options > 0 && below(1000) < switchRate ? new Move(process, number, null, below(options)) : null;
     }
 
+    /** Races happen where things coincide, so most faults end at an expiry, or just as another thread wakes. */
     private long micros(Fault fault) {
-        List<Duration> ahead = below(4) < (fault == Fault.PAUSE ? 3 : 1) ? expiries.get() : List.of();
+        int aim = below(fault == Fault.PAUSE ? 5 : 8);
+        List<Duration> ahead = aim < 2 ? expiries.get() : aim < 4 ? wakeUps.get() : List.of();
         if (ahead.isEmpty()) {
             return MICROS[below(MICROS.length)];
         }
-        long untilExpiry = ahead.get(below(ahead.size())).plusNanos(999_999).toMillis() * 1000;
+        Duration target = ahead.get(below(ahead.size()));
+        if (aim >= 2) {
+            return target.toNanos() / 1000 + 50L * below(5);
+        }
+        long untilExpiry = target.plusNanos(999_999).toMillis() * 1000;
         return Math.max(0, untilExpiry + AROUND_EXPIRY_MICROS[below(AROUND_EXPIRY_MICROS.length)]);
     }
 

@@ -174,6 +174,14 @@ final class Scheduler implements Platform {
         switchTo(next());
     }
 
+    /** Returns how far off each wake-up of the coming hour is. */
+    List<Duration> wakeUps() {
+        return fibers.stream()
+                .map(fiber -> Duration.ofNanos(fiber.runsAt() - now))
+                .filter(left -> left.toNanos() > 0 && left.toHours() == 0)
+                .toList();
+    }
+
     void elapse(long nanos) {
         now += nanos;
     }

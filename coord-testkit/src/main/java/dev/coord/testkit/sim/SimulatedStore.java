@@ -36,6 +36,7 @@ final class SimulatedStore implements Store {
         this.real = real;
         this.scheduler = scheduler;
         this.timeline = timeline;
+        revision = real.read(Read.NOTHING).revision();
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,12 +85,17 @@ final class Timeline {
         int width =
                 told.stream().mapToInt(entry -> entry.who().name.length()).max().orElse(1);
         List<String> lines = new ArrayList<>();
-        for (int i = 0; i < told.size(); i++) {
-            Entry entry = told.get(i);
-            if (isRead(entry) && i + 1 < told.size() && told.get(i + 1).who() == entry.who()) {
-                continue;
-            }
-            String words = words(entry.what()).replaceAll("\\p{Cntrl}", " ");
+        List<Entry> steps = IntStream.range(0, told.size())
+                .filter(i -> !isRead(told.get(i))
+                        || i + 1 == told.size()
+                        || told.get(i + 1).who() != told.get(i).who())
+                .mapToObj(told::get)
+                .toList();
+        for (int i = 0, times; i < steps.size(); i += times) {
+            Entry entry = steps.get(i);
+            times = repeats(steps, i);
+            String words = (times > 1 ? "(" + times + " times) " : "")
+                    + words(entry.what()).replaceAll("\\p{Cntrl}", " ");
             lines.add(String.format(
                     Locale.ROOT,
                     "%4d %10.4fs  %-" + width + "s  %s",
@@ -99,6 +105,15 @@ final class Timeline {
                     words.length() > LONGEST_LINE ? words.substring(0, LONGEST_LINE) + "..." : words));
         }
         return lines;
+    }
+
+    private static int repeats(List<Entry> steps, int from) {
+        Entry first = steps.get(from);
+        String words = words(first.what());
+        return (int) steps.subList(from, steps.size()).stream()
+                .takeWhile(
+                        next -> next.who() == first.who() && words(next.what()).equals(words))
+                .count();
     }
 
     private static boolean isRead(Entry entry) {

@@ -7,6 +7,9 @@ import dev.coord.core.Coord;
 import dev.coord.core.engine.Engine;
 import dev.coord.event.Event;
 import dev.coord.spi.Platform;
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.Range;
+import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Store;
 import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ManualClock;
@@ -16,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,14 @@ public final class World {
         void run() throws Exception;
     }
 
+    /**
+     * What core writes when it first uses a store. In a new store all first commits conflict over it, which hides other
+     * races, so most runs start with it in place.
+     */
+    private static final List<Commit> FIRST_USE = firstUse();
+
+    private static final int ONE_NEW_STORE_IN = 8;
+
     final long seed;
     final Scheduler scheduler;
     final Timeline timeline = new Timeline();
@@ -49,6 +61,9 @@ public final class World {
         this.settings = settings;
         scheduler = new Scheduler(seed, timeline, settings.stepLimit(), settings.realPatience());
         real = new InMemoryStore(this::now, settings.traits());
+        if (Math.floorMod(seed, ONE_NEW_STORE_IN) != ONE_NEW_STORE_IN - 1) {
+            real.commit(FIRST_USE);
+        }
         store = new SimulatedStore(real, scheduler, timeline);
     }
 
@@ -161,7 +176,7 @@ public final class World {
             scenario.setUp(this);
             scheduler.play(
                     moves == null
-                            ? new RandomDirector(seed, settings.faults(), store::expiries)
+                            ? new RandomDirector(seed, settings.faults(), store::expiries, scheduler::wakeUps)
                             : Director.following(moves));
             for (int i = 0; i < checks.size(); i++) {
                 checks.get(i).run();
@@ -172,6 +187,16 @@ public final class World {
             scheduler.fail(Finding.thrownBy("The scenario or a check", e));
         } finally {
             scheduler.shutDown();
+        }
+    }
+
+    private static List<Commit> firstUse() {
+        Store store = new InMemoryStore();
+        try (Coordinator coordinator = Coord.open(store)) {
+            coordinator.agent("first").events().append("FirstUse", Map.of());
+            Commit.Builder commit = Commit.before(Instant.MAX);
+            store.read(Read.of(Range.of("", 100))).pages().get(0).forEach(kept -> commit.put(kept.key(), kept.value()));
+            return List.of(commit.build());
         }
     }
 }

@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param target which resource, mutex or path; a release or a renewal picks among the actor's handles with it
  * @param time the TTL, or how long to sleep
  */
-public record Operation(Kind kind, int target, Duration time) {
+public record AgentOperation(Kind kind, int target, Duration time) {
     private static final List<String> PATHS = List.of("src/**", "src/a/*", "**/b.txt", "docs/");
 
     /** What an agent can do. */
@@ -38,11 +38,11 @@ public record Operation(Kind kind, int target, Duration time) {
      * Returns an actor that performs the operations in order. It carries on after a refusal, and keeps the handles that
      * it has released, so that it also acts with stale ones.
      */
-    public static Actor.Body performing(List<Operation> operations) {
+    public static Actor.Body performing(List<AgentOperation> operations) {
         return me -> {
             List<Lease> leases = new ArrayList<>();
             List<Claim> claims = new ArrayList<>();
-            for (Operation operation : operations) {
+            for (AgentOperation operation : operations) {
                 operation.perform(me, leases, claims);
             }
         };

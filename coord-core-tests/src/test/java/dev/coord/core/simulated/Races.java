@@ -1,0 +1,64 @@
+package dev.coord.core.simulated;
+
+import dev.coord.CoordException;
+import dev.coord.ErrorCode;
+import dev.coord.event.Event;
+import dev.coord.spi.store.StoreTraits;
+import dev.coord.testkit.check.Invariant;
+import dev.coord.testkit.sim.Actor;
+import dev.coord.testkit.sim.Schedule;
+import dev.coord.testkit.sim.Simulation;
+import dev.coord.testkit.sim.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Runs a scenario on each kind of store for which core takes other paths. */
+final class Races {
+    static final Duration TTL = Duration.ofSeconds(5);
+    static final Duration WAIT = Duration.ofSeconds(20);
+    static final List<String> THREE = List.of("alice", "bob", "carol");
+
+    private static final StoreTraits DATABASE = StoreTraits.DEFAULT.withCostlyReads();
+    private static final List<StoreTraits> STORES = List.of(
+            StoreTraits.DEFAULT,
+            DATABASE,
+            StoreTraits.DEFAULT,
+            DATABASE,
+            DATABASE.withCostlyWrites().withClockSkew(Duration.ofSeconds(1)));
+
+    private Races() {}
+
+    /** Explores a quick set of seeds, or those that the system properties name. The seed picks the store. */
+    static void explore(Simulation.Scenario scenario) {
+        long first = Long.getLong(Simulation.FIRST_SEED, 1);
+        for (long seed = first; seed < first + Long.getLong(Simulation.SCHEDULES, 150); seed++) {
+            Simulation.of(world -> {
+                        world.verify(Invariant.gaplessLog(), Invariant.mutualExclusion(), Invariant.risingTokens());
+                        scenario.setUp(world);
+                    })
+                    .withTraits(STORES.get(Math.floorMod(seed, STORES.size())))
+                    .check(Schedule.random(seed));
+        }
+    }
+
+    static List<Event> ofKind(World world, String kind) {
+        return world.events().stream()
+                .filter(event -> event.kind().equals(kind))
+                .toList();
+    }
+
+    /** Repeats a request that is safe to repeat, until the store answers. */
+    static <T> T insist(Actor me, Supplier<T> request) throws InterruptedException {
+        while (true) {
+            try {
+                return request.get();
+            } catch (CoordException e) {
+                if (e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.UNKNOWN) {
+                    throw e;
+                }
+                me.sleep(Duration.ofSeconds(10));
+            }
+        }
+    }
+}
