@@ -15,13 +15,17 @@
     <module>coord-core-tests</module>
     <module>coord-store-file</module>
     <module>coord-git</module>
+    <module>coord-store-jdbc</module>
+    <module>coord-store-git</module>
     <module>coord-runtime</module>
     <module>coord-cli</module>
     <module>coord-bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipTests>false</skipTests>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- NotJavadoc misreads the Javadoc of a module declaration. -->
     <errorprone>-Xplugin:ErrorProne -Xep:NotJavadoc:OFF</errorprone>
@@ -52,6 +56,16 @@
       <dependency>
         <groupId>dev.coord</groupId>
         <artifactId>coord-git</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.coord</groupId>
+        <artifactId>coord-store-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.coord</groupId>
+        <artifactId>coord-store-git</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -153,6 +167,16 @@
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
       </dependency>
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-core</artifactId>
+        <version>2.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-json-jackson2</artifactId>
+        <version>2.2.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -252,12 +276,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-exports,-serial,-try,-classfile,-path,-options,-missing-explicit-ctor</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -6,6 +6,7 @@ module dev.coord.api {
     exports dev.coord.claim;
     exports dev.coord.event;
     exports dev.coord.lease;
+    exports dev.coord.message;
     exports dev.coord.queue;
     exports dev.coord.spi;
     exports dev.coord.spi.repository;

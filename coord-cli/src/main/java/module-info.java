@@ -3,7 +3,10 @@ open module dev.coord.cli {
     requires com.fasterxml.jackson.databind;
     requires dev.coord.git;
     requires dev.coord.runtime;
+    requires dev.coord.store.jdbc;
     requires info.picocli;
+    requires io.modelcontextprotocol.sdk.mcp.core;
+    requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
     requires java.management;
     requires org.slf4j;
 }

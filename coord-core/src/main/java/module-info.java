@@ -6,6 +6,7 @@ open module dev.coord.core {
     requires org.slf4j;
 
     exports dev.coord.core;
+    exports dev.coord.core.transfer;
     exports dev.coord.core.agent to
             dev.coord.runtime;
     exports dev.coord.core.claim to

@@ -10,6 +10,7 @@ open module dev.coord.runtime {
 
     exports dev.coord.runtime;
     exports dev.coord.runtime.catalogue;
+    exports dev.coord.runtime.overview;
     exports dev.coord.runtime.work;
     exports dev.coord.runtime.yaml to
             dev.coord.cli,

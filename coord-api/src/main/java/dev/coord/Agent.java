@@ -2,10 +2,13 @@ package dev.coord;
 
 import dev.coord.claim.Claims;
 import dev.coord.event.EventLog;
+import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
+import dev.coord.message.Messages;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
+import java.time.Duration;
 
 /** The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads. */
 public interface Agent {
@@ -36,4 +39,10 @@ public interface Agent {
 
     /** Returns the allocation of branch names. */
     Branches branches();
+
+    /** Returns this agent's messages. */
+    Messages messages();
+
+    /** Has this agent count as present in the repository for as long as the lease is held. */
+    Lease announce(Duration ttl);
 }

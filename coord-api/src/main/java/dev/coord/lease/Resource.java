@@ -5,12 +5,12 @@ import java.util.Locale;
 
 /** What a lease is on. Resources of different kinds never collide, whatever their names. */
 public record Resource(Kind kind, String name) {
-    /** The kinds of resource. A branch, a task and a merger belong to one repository; the others to the whole store. */
+    /** The kinds of resource. A branch, a presence and a merger belong to one repository; the others to the whole store. */
     public enum Kind {
         NAMED,
         BRANCH,
         MUTEX,
-        TASK,
+        PRESENCE,
         MERGER,
         /** A role that one of coord's own mechanisms holds, such as the watchdog's. */
         ROLE
@@ -37,7 +37,7 @@ public record Resource(Kind kind, String name) {
             case NAMED -> "Resource " + name;
             case BRANCH -> "Branch " + name;
             case MUTEX -> "Mutex " + name;
-            case TASK -> "Task " + name;
+            case PRESENCE -> "The presence " + name;
             case MERGER -> "The merger's role on " + name;
             case ROLE -> "The role " + name;
         };

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -54,10 +53,7 @@ final class CommandRunner {
                 return print(operation.map(Help::of).orElseGet(() -> Help.overview(under(name))), json, "help");
             }
             if (name.isEmpty() && options.contains("--version")) {
-                return print(
-                        Objects.toString(Main.class.getPackage().getImplementationVersion(), "unpackaged"),
-                        json,
-                        "version");
+                return print(Self.version(), json, "version");
             }
             Operation<?, ?> found = operation.orElseThrow(() -> unknown(name, rest));
             wraps = found.is(Operation.Trait.WRAPS_CHILD);

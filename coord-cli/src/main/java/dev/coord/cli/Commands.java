@@ -2,14 +2,27 @@ package dev.coord.cli;
 
 import dev.coord.Outcome;
 import dev.coord.cli.demo.DemoOperation;
+import dev.coord.cli.mcp.McpOperation;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.store.jdbc.Database;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the command line offers: the standard operations, and the doors and programs that only it has. */
 final class Commands {
+    record Schema(
+            @Param(value = "postgresql, mariadb, sqlite or h2.", form = Param.Form.POSITIONAL)
+            Database database,
+
+            @Param("How the tables' names begin; coord_ by default.") @Nullable
+            String tablePrefix) {}
+
+    record Script(String sql) {}
+
     record Written(Path file) {}
 
     private Commands() {}
@@ -26,6 +39,15 @@ final class Commands {
                                                 written -> "Wrote " + written.file
                                                         + ".\nCheck its queue.checks, then commit it: the merger reads it from the target's tip.")))
                 .with(Catalogue.standard().operations())
-                .with(List.of(DemoOperation.get()));
+                .with(List.of(
+                        Operation.of(
+                                        "store schema",
+                                        "Print the SQL that makes a database's tables.",
+                                        Schema.class,
+                                        (call, in) -> Outcome.ok(new Script(in.database.schemaScript(
+                                                in.tablePrefix == null ? "coord_" : in.tablePrefix))))
+                                .text(Script::sql),
+                        McpOperation.of(Commands::catalogue),
+                        DemoOperation.get()));
     }
 }

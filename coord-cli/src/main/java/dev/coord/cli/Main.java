@@ -23,6 +23,10 @@ public final class Main {
                 Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--debug"::equals);
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
         System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
+        // These libraries log their settings and what they send, either of which may hold a password.
+        Stream.of("com.zaxxer", "org.mariadb")
+                .forEach(
+                        library -> System.setProperty("org.slf4j.simpleLogger.log." + library, debug ? "info" : "off"));
         System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
         System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
 

@@ -4,8 +4,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
-/** Starts this program's own classes in another JVM. */
+/** This program: its version, and how to start its classes in another JVM. */
 public final class Self {
     private Self() {}
 
@@ -22,5 +23,10 @@ public final class Self {
                 .forEach(words::add);
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         return words;
+    }
+
+    /** Returns coord's version, as its jar states it. */
+    public static String version() {
+        return Objects.toString(Self.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 }

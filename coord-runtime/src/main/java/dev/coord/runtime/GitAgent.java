@@ -4,13 +4,17 @@ import dev.coord.Agent;
 import dev.coord.Outcome;
 import dev.coord.claim.Claims;
 import dev.coord.core.agent.CoreAgent;
+import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Session;
 import dev.coord.event.EventLog;
 import dev.coord.git.process.Launch;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
+import dev.coord.message.Messages;
 import dev.coord.queue.MergeQueue;
+import dev.coord.runtime.overview.Overview;
+import dev.coord.runtime.overview.StoredOverview;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
 import dev.coord.work.StartRequest;
@@ -18,8 +22,11 @@ import dev.coord.work.Work;
 import dev.coord.work.Worker;
 import dev.coord.work.Worktrees;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
 public final class GitAgent implements Agent, Worker {
@@ -71,6 +78,28 @@ public final class GitAgent implements Agent, Worker {
     @Override
     public Branches branches() {
         return core.branches();
+    }
+
+    @Override
+    public Messages messages() {
+        return core.messages();
+    }
+
+    @Override
+    public Lease announce(Duration ttl) {
+        return core.announce(ttl);
+    }
+
+    /** Returns the backing up, moving and checking of the whole store. */
+    public StoreFiles store() {
+        return new StoreFiles(session.engine().store(), name());
+    }
+
+    /** Returns the views of the whole fleet. */
+    public Overview overview() {
+        Set<String> repositories = new HashSet<>(site.settings.repositories().keySet());
+        repositories.addAll(List.of(Caller.HOME, site.name));
+        return new StoredOverview(this, session, site.settings, site.findRepository(), repositories);
     }
 
     @Override

@@ -191,9 +191,7 @@ public final class GitCoord implements Coordinator {
         private Map<String, String> environment() {
             Map<String, String> variables = new TreeMap<>(Map.of("COORD_NAMESPACE", namespace));
             if (url != null) {
-                variables.put(
-                        "COORD_STORE",
-                        url.startsWith("file:") ? "file:" + directory.resolve(url.substring("file:".length())) : url);
+                variables.put("COORD_STORE", Stores.provider(url).absolute(url, directory));
             }
             return Collections.unmodifiableMap(variables);
         }

@@ -23,7 +23,10 @@ public final class Stores {
      * @param workingDirectory what a relative path in the URL is relative to
      */
     public static Store open(String url, String namespace, Path workingDirectory) {
-        Limits.name("namespace", namespace);
+        return provider(url).open(url, Limits.name("namespace", namespace), workingDirectory);
+    }
+
+    static StoreProvider provider(String url) {
         List<StoreProvider> providers = ServiceLoader.load(StoreProvider.class).stream()
                 .map(ServiceLoader.Provider::get)
                 .toList();
@@ -39,7 +42,6 @@ public final class Stores {
                                         .map(StoreProvider::urlPrefix)
                                         .sorted()
                                         .collect(Collectors.joining(", "))
-                                + " or put your store's jar on COORD_CLASSPATH."))
-                .open(url, namespace, workingDirectory);
+                                + " or put your store's jar on COORD_CLASSPATH."));
     }
 }

@@ -7,6 +7,11 @@ public interface StoreProvider {
     /** Returns how this provider's URLs begin, such as {@code file:}. */
     String urlPrefix();
 
+    /** Returns a URL that names the same store from any directory, for a child process in a worktree. */
+    default String absolute(String url, Path workingDirectory) {
+        return url;
+    }
+
     /**
      * Opens the store at a URL that starts with {@link #urlPrefix()}. No message or exception may repeat a password.
      *

@@ -6,6 +6,7 @@ import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.yaml.Words;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,10 @@ public final class DemoOperation {
             Integer agents,
 
             @Param("A command that must pass before a replayed commit lands.") @Nullable
-            String check) {}
+            String check,
+
+            @Param("A new directory to work in; a temporary one by default.") @Nullable
+            Path in) {}
 
     private DemoOperation() {}
 
@@ -45,7 +49,7 @@ public final class DemoOperation {
             throw NotAppliedException.invalid("--agents and --check apply to a replay.", "Add --from REPO.");
         }
         List<String> check = in.check == null ? List.of() : Words.split(in.check);
-        try (Stage stage = new Stage(call::narrate)) {
+        try (Stage stage = new Stage(in.in, call::narrate)) {
             return Outcome.ok(
                     in.from == null
                             ? new Story(stage).play()

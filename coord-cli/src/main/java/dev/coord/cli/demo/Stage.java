@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A scratch directory, and the processes that act in it. Closing ends them, and leaves the directory to look at. */
 final class Stage implements AutoCloseable {
@@ -26,15 +27,14 @@ final class Stage implements AutoCloseable {
     private final Consumer<String> narrator;
     private final List<Child> children = new ArrayList<>();
 
-    Stage(Consumer<String> narrator) {
+    Stage(@Nullable Path directory, Consumer<String> narrator) {
         this.narrator = narrator;
         try {
-            root = Files.createTempDirectory("coord-demo").toRealPath();
+            root = (directory == null ? Files.createTempDirectory("coord-demo") : Files.createDirectory(directory))
+                    .toRealPath();
         } catch (IOException e) {
-            throw NotAppliedException.unavailable(
-                    "No scratch directory can be made: " + e.getMessage(),
-                    "Free some space in the temporary directory.",
-                    e);
+            throw NotAppliedException.invalid(
+                    "The scratch directory cannot be made: " + e, "Give --in a directory that does not exist yet.");
         }
     }
 

@@ -6,16 +6,20 @@ import dev.coord.core.claim.StoredClaims;
 import dev.coord.core.engine.Session;
 import dev.coord.core.event.StoredEventLog;
 import dev.coord.core.lease.StoredLeases;
+import dev.coord.core.message.StoredMessages;
 import dev.coord.core.mutex.StoredMutex;
 import dev.coord.core.queue.QueueRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StoredBranches;
 import dev.coord.core.task.StoredTasks;
 import dev.coord.event.EventLog;
+import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
+import dev.coord.message.Messages;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
+import java.time.Duration;
 
 /** The mechanisms that need only a store. */
 public class CoreAgent implements Agent {
@@ -65,5 +69,15 @@ public class CoreAgent implements Agent {
     @Override
     public Branches branches() {
         return new StoredBranches(session, mechanisms.tasks(), mechanisms.existingBranches());
+    }
+
+    @Override
+    public Messages messages() {
+        return new StoredMessages(session);
+    }
+
+    @Override
+    public Lease announce(Duration ttl) {
+        return StoredLeases.announce(session, ttl);
     }
 }

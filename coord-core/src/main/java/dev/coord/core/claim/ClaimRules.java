@@ -35,6 +35,11 @@ public final class ClaimRules {
         return find(tx, claimant, patterns.stream().map(PathPattern::of).toList());
     }
 
+    /** Returns the live claims, oldest first. */
+    public static List<ClaimInfo> list(Tx tx) {
+        return ClaimTable.allLive(tx);
+    }
+
     /** Grants a claim that lasts as long as a task's lease on its branch. */
     public static Outcome<Declared> declareWith(Tx tx, Grant lease, List<String> patterns, boolean exclusive) {
         ClaimRecord claim = new ClaimRecord(
@@ -59,11 +64,6 @@ public final class ClaimRules {
     public static void free(Tx tx, ClaimId id, boolean expired) {
         tx.get(ClaimTable.row(tx, id))
                 .ifPresent(claim -> ClaimTable.remove(tx, claim, expired ? "ClaimExpired" : "ClaimReleased"));
-    }
-
-    /** Returns whether a claim is still there, and live. */
-    public static boolean isLive(Tx tx, ClaimId id) {
-        return ClaimTable.live(tx, id).isPresent();
     }
 
     /** Refuses a change, by the caller and perhaps for a task, that touches another holder's exclusive paths. */

@@ -42,7 +42,7 @@ final class Attempt<T> {
 
     /** Starts the commit, whose first event carries the attempt's name and the receipt. */
     Commit.Builder commit(Caller caller, String name, @Nullable Receipt receipt) {
-        Optional<StoreFormat> format = tx.get(StoreFormat.ROW);
+        Optional<StoreFormat> format = view.get(StoreFormat.ROW.key()).map(StoreFormat.ROW::decode);
         format.ifPresent(StoreFormat::requireWritable);
         Instant latest = tx.after(view.isGuessing() ? GUESSED_WINDOW : WINDOW);
         Commit.Builder commit = Commit.before(tx.validUntil().isBefore(latest) ? tx.validUntil() : latest)

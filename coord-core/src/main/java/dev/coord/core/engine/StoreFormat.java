@@ -1,6 +1,7 @@
 package dev.coord.core.engine;
 
 import dev.coord.NotAppliedException;
+import dev.coord.spi.store.StoredRecord;
 
 /**
  * The record that every commit expects: which format the store is in, and whether it still takes changes.
@@ -13,6 +14,18 @@ public record StoreFormat(int version, boolean sealed) {
 
     /** Where the record is. */
     public static final Row<StoreFormat> ROW = new Table<>("format", StoreFormat.class).at();
+
+    /** Returns a record's value as a copy of the store should have it: the same, but with no seal. */
+    public static String unsealed(StoredRecord record) {
+        return record.key().equals(ROW.key())
+                ? ROW.encode(new StoreFormat(ROW.decode(record).version(), false))
+                : record.value();
+    }
+
+    /** Throws unless a record's value is JSON in a format that this release reads. */
+    public static void requireWellFormed(StoredRecord record) {
+        Json.parseStored(record.value(), record.key());
+    }
 
     static void requireReadable(int version) {
         if (version > CURRENT) {

@@ -145,7 +145,7 @@ public final class LeaseRules {
 
     private static String scope(Tx tx, Resource.Kind kind) {
         return switch (kind) {
-            case BRANCH, TASK, MERGER -> tx.repository();
+            case BRANCH, PRESENCE, MERGER -> tx.repository();
             case NAMED, MUTEX, ROLE -> "";
         };
     }

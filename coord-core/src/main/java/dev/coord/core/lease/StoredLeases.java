@@ -6,6 +6,7 @@ import dev.coord.Outcome;
 import dev.coord.RefNames;
 import dev.coord.Token;
 import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.lease.Grant;
@@ -29,6 +30,16 @@ public final class StoredLeases implements Leases {
     public StoredLeases(Session session, BiConsumer<Tx, Grant> afterRelease) {
         this.session = session;
         this.afterRelease = afterRelease;
+    }
+
+    /** Grants a lease that stands for nothing but its holder's presence. */
+    public static Lease announce(Session session, Duration ttl) {
+        Limits.ttl(ttl);
+        Rule<Grant> rule = tx -> LeaseRules.grant(tx, new Resource(Resource.Kind.PRESENCE, tx.randomId()), ttl, null);
+        return new HeldLease(
+                session,
+                session.request(Request.of("presence.announce", Grant.class, ttl), rule)
+                        .orElseThrow());
     }
 
     @Override

@@ -13,7 +13,9 @@ import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What happens to a task without its holder: a lapse, and the merge queue's verdict on its entry. */
@@ -42,6 +44,20 @@ public final class TaskRules {
                 ids.stream()
                         .flatMap(id -> tx.peek(TaskTable.OPEN.at(tx.repository(), id)).stream())
                         .toList());
+    }
+
+    /** Returns how many unfinished tasks are in each state. */
+    public static Map<TaskState, Integer> counts(Tx tx) {
+        Map<TaskState, Integer> counts = new EnumMap<>(TaskState.class);
+        tx.scan(TaskTable.OPEN.under(tx.repository())).forEach(task -> counts.merge(task.state(), 1, Integer::sum));
+        return counts;
+    }
+
+    /** Returns the grant under which a task is held or submitted. */
+    public static Optional<Grant> holder(Tx tx, TaskId id) {
+        return Optional.of(require(tx, id))
+                .filter(TaskRecord::isActive)
+                .map(task -> task.lastHolding().lease());
     }
 
     /** Returns whether the task is submitted with this very entry. */

@@ -4,9 +4,12 @@ import dev.coord.runtime.operations.BlameOperations;
 import dev.coord.runtime.operations.ClaimOperations;
 import dev.coord.runtime.operations.EventOperations;
 import dev.coord.runtime.operations.LeaseOperations;
+import dev.coord.runtime.operations.MessageOperations;
 import dev.coord.runtime.operations.MutexOperations;
+import dev.coord.runtime.operations.OverviewOperations;
 import dev.coord.runtime.operations.QueueOperations;
 import dev.coord.runtime.operations.ReviewOperations;
+import dev.coord.runtime.operations.StoreOperations;
 import dev.coord.runtime.operations.TaskOperations;
 import dev.coord.runtime.operations.WorkOperations;
 import dev.coord.runtime.operations.WorktreeOperations;
@@ -31,7 +34,10 @@ public record Catalogue(List<Operation<?, ?>> operations) {
                 .with(MutexOperations.all())
                 .with(LeaseOperations.all())
                 .with(ClaimOperations.all())
-                .with(EventOperations.all());
+                .with(MessageOperations.all())
+                .with(OverviewOperations.all())
+                .with(EventOperations.all())
+                .with(StoreOperations.all());
     }
 
     /** Returns this catalogue with more operations. */

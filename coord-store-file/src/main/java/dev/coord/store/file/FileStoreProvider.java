@@ -38,6 +38,11 @@ public final class FileStoreProvider implements StoreProvider {
     }
 
     @Override
+    public String absolute(String url, Path workingDirectory) {
+        return PREFIX + workingDirectory.resolve(pathOf(url));
+    }
+
+    @Override
     public Store open(String url, String namespace, Path workingDirectory) {
         return FileStore.open(directoryOf(url, namespace, workingDirectory));
     }

@@ -1,0 +1,91 @@
+package dev.coord.cli.mcp;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.coord.cli.Self;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Toolbox;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
+import io.modelcontextprotocol.server.McpSyncServer;
+import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+
+/** One MCP connection. */
+final class StdioServer {
+    private static final String INSTRUCTIONS = """
+            coord keeps you and other agents from duplicating work, losing work or breaking the target branch. \
+            You act as %s. Call start to take a task; edit files only in the worktree that it returns; then call submit \
+            with a commit message and a wait. If the entry is rejected, call sync, mend the files and submit again. \
+            Call release if you give up. Your leases renew themselves while you are connected. A refusal has a code \
+            and a hint: act on it. The code "unknown" is neither success nor failure: ask again.""";
+
+    private StdioServer() {}
+
+    /** Serves until the client closes its end. */
+    static void serve(Toolbox toolbox, String agent, InputStream in, OutputStream out) {
+        CountDownLatch disconnected = new CountDownLatch(1);
+        JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(new ObjectMapper());
+        McpSyncServer server = McpServer.sync(
+                        new StdioServerTransportProvider(json, tellingOfItsEnd(in, disconnected), out))
+                .jsonMapper(json)
+                .serverInfo("coord", Self.version())
+                .instructions(INSTRUCTIONS.formatted(agent))
+                .capabilities(
+                        McpSchema.ServerCapabilities.builder().tools(false).build())
+                // The catalogue checks the arguments itself, and its complaints come with a hint.
+                .validateToolInputs(false)
+                .tools(toolbox.tools().stream()
+                        .map(tool -> specification(toolbox, tool))
+                        .toList())
+                .build();
+        try {
+            disconnected.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            server.close();
+        }
+    }
+
+    private static SyncToolSpecification specification(Toolbox toolbox, Operation<?, ?> operation) {
+        McpSchema.Tool tool = McpSchema.Tool.builder(operation.toolName(), operation.inputSchema())
+                .description(operation.description())
+                .annotations(McpSchema.ToolAnnotations.builder()
+                        .readOnlyHint(operation.is(Operation.Trait.READ_ONLY))
+                        .build())
+                .build();
+        return new SyncToolSpecification(tool, (exchange, request) -> {
+            Toolbox.Answer answer =
+                    toolbox.call(operation.toolName(), request.arguments() == null ? Map.of() : request.arguments());
+            return McpSchema.CallToolResult.builder()
+                    .addTextContent(answer.json())
+                    .isError(answer.isFault())
+                    .build();
+        });
+    }
+
+    /** The transport has no callback for the end of its input. */
+    private static InputStream tellingOfItsEnd(InputStream stream, CountDownLatch ended) {
+        return new FilterInputStream(stream) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int count = -1;
+                try {
+                    count = super.read(buffer, offset, length);
+                    return count;
+                } finally {
+                    if (count < 0) {
+                        ended.countDown();
+                    }
+                }
+            }
+        };
+    }
+}

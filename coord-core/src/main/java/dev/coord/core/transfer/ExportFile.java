@@ -1,0 +1,111 @@
+package dev.coord.core.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.coord.NotAppliedException;
+import dev.coord.core.engine.Json;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.zip.CRC32;
+
+/** The lines of an export, with their checksum. */
+final class ExportFile {
+    static final int FORMAT = 1;
+
+    record Header(int coordExport, long revision, Instant time, long trimmedThrough, long lastSeq, long records) {
+        StoreSummary summary() {
+            return new StoreSummary(revision, records, lastSeq - trimmedThrough, lastSeq);
+        }
+    }
+
+    record RecordLine(String key, String value, long createdRevision, long version) {}
+
+    private record Trailer(long crc32) {}
+
+    private ExportFile() {}
+
+    /** Writes lines, and at the end their checksum. */
+    static final class Out {
+        private final Writer writer;
+        private final CRC32 checksum = new CRC32();
+
+        Out(OutputStream stream) {
+            writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+        }
+
+        void write(Object value) throws IOException {
+            String line = Json.write(value);
+            checksum.update(line.getBytes(UTF_8));
+            writer.append(line).append('\n');
+        }
+
+        void finish() throws IOException {
+            write(new Trailer(checksum.getValue()));
+            writer.flush();
+        }
+    }
+
+    /** Reads lines, and at the end checks their checksum. */
+    static final class In {
+        private final BufferedReader reader;
+        private final CRC32 checksum = new CRC32();
+        private long lineNumber;
+
+        In(InputStream stream) {
+            reader = new BufferedReader(new InputStreamReader(stream, UTF_8));
+        }
+
+        Header header() {
+            JsonNode first = read(JsonNode.class);
+            int format = first.path("coordExport").asInt();
+            if (format != FORMAT) {
+                throw format > FORMAT
+                        ? NotAppliedException.invalid(
+                                "The export is in format " + format + ", and this release reads format " + FORMAT + ".",
+                                "Upgrade coord.")
+                        : broken("is not the start of an export");
+            }
+            return Json.mapper().convertValue(first, Header.class);
+        }
+
+        <T> T read(Class<T> type) {
+            try {
+                lineNumber++;
+                String line = reader.readLine();
+                if (line == null) {
+                    throw broken("is missing: the file was cut short");
+                }
+                checksum.update(line.getBytes(UTF_8));
+                return Optional.ofNullable(Json.mapper().readValue(line, type)).orElseThrow(() -> broken("is empty"));
+            } catch (JsonProcessingException e) {
+                throw broken("is not what an export has there");
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        void finish() {
+            long expected = checksum.getValue();
+            if (read(Trailer.class).crc32 != expected) {
+                throw broken("does not have the checksum of the lines before it");
+            }
+        }
+
+        private NotAppliedException broken(String how) {
+            return NotAppliedException.invalid(
+                    "Line " + lineNumber + " of the export " + how + ".",
+                    "Export the store again. Nothing was imported.");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.Operation.Trait.READ_ONLY;
+import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
+import static dev.coord.runtime.catalogue.TextTable.cells;
+
+import dev.coord.Limits;
+import dev.coord.Outcome;
+import dev.coord.core.engine.Json;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.runtime.overview.Finding;
+import dev.coord.runtime.overview.Presence;
+import dev.coord.runtime.overview.Usage;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord status}, {@code presence}, {@code doctor} and {@code report}. */
+public final class OverviewOperations {
+    private static final Duration ANNOUNCED_FOR = Duration.ofMinutes(10);
+
+    record Period(
+            @Param("Only this much of the recent past; all that the log keeps by default.") @Nullable
+            Duration since) {}
+
+    record Announce(
+            @Param("For how long; 10m by default.") @Nullable
+            Duration ttl) {}
+
+    record Agents(List<Presence> agents) {}
+
+    record Findings(boolean healthy, List<Finding> findings) {}
+
+    record Report(List<Usage> mechanisms) {}
+
+    private OverviewOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "status",
+                                "Show the whole fleet on one screen.",
+                                Operation.None.class,
+                                (call, in) -> Outcome.ok(
+                                        StatusResult.of(call.agent().overview().status())))
+                        .with(TOOL, READ_ONLY)
+                        .text(StatusResult::text),
+                Operation.of(
+                                "presence",
+                                "List who is active in which repository.",
+                                Operation.None.class,
+                                (call, in) -> Outcome.ok(
+                                        new Agents(call.agent().overview().presence())))
+                        .with(TOOL, READ_ONLY)
+                        .text(all -> TextTable.of(
+                                all.agents,
+                                "Nobody is active.",
+                                "AGENT REPOSITORY TASKS UNTIL",
+                                one -> cells(one.agent(), one.repository(), one.tasks(), one.until()))),
+                Operation.of(
+                                "presence announce",
+                                "Count as active here for a while, without holding anything.",
+                                Announce.class,
+                                (call, in) -> Outcome.ok(GrantResult.of(call.agent()
+                                        .announce(in.ttl == null ? ANNOUNCED_FOR : in.ttl)
+                                        .grant())))
+                        .text(grant -> grant.agent() + " is present until " + Json.time(grant.expiresAt()) + "."),
+                Operation.of(
+                                "doctor",
+                                "Look for what is wrong or unsafe, and say how to mend it.",
+                                Operation.None.class,
+                                OverviewOperations::doctor)
+                        .with(READ_ONLY)
+                        .text(OverviewOperations::text),
+                Operation.of(
+                                "report",
+                                "Show how often each mechanism ran, what it caught, and what waiting it cost.",
+                                Period.class,
+                                (call, in) -> Outcome.ok(new Report(
+                                        call.agent().overview().report(in.since == null ? Limits.LONGEST : in.since))))
+                        .with(READ_ONLY)
+                        .text(report -> TextTable.of(
+                                report.mechanisms,
+                                "",
+                                "MECHANISM RAN WAITED CAUGHT",
+                                usage -> cells(
+                                        usage.mechanism(),
+                                        usage.ran(),
+                                        usage.waited(),
+                                        usage.caught() + " " + usage.catches()))));
+    }
+
+    private static Outcome<Findings> doctor(Call call, Operation.None in) {
+        List<Finding> findings = call.agent().overview().doctor();
+        return Outcome.ok(new Findings(
+                findings.stream().noneMatch(finding -> finding.level() == Finding.Level.PROBLEM), findings));
+    }
+
+    private static String text(Findings result) {
+        TextTable table = new TextTable();
+        for (Finding finding : result.findings) {
+            table.row(finding.level(), finding.topic(), finding.message());
+            if (finding.remedy() != null) {
+                table.row("", "", finding.remedy());
+            }
+        }
+        return table.toString();
+    }
+}

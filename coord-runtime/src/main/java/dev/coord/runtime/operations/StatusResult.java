@@ -1,0 +1,167 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.TextTable.cells;
+
+import dev.coord.Durations;
+import dev.coord.claim.ClaimInfo;
+import dev.coord.core.engine.Json;
+import dev.coord.lease.Grant;
+import dev.coord.lease.Resource;
+import dev.coord.queue.ForecastConflict;
+import dev.coord.queue.QueueStatus;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.runtime.overview.FleetStatus;
+import dev.coord.runtime.overview.Presence;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fleet as the doors show it.
+ *
+ * @param entries the open ones
+ * @param hint how to start a merger, if none is live
+ */
+public record StatusResult(
+        Instant at,
+        @Nullable String target,
+        @Nullable String merger,
+        @Nullable String paused,
+        @Nullable String redTarget,
+        @Nullable String hint,
+        Map<String, Integer> backlog,
+        List<Presence> agents,
+        List<Active> tasks,
+        List<EntryResult> entries,
+        List<ClaimInfo> claims,
+        List<Held> locks,
+        List<ForecastConflict> conflicts) {
+    private static final int ROWS_ON_SCREEN = 16;
+
+    /** A task that is held or submitted. */
+    public record Active(
+            TaskId task,
+            TaskState state,
+            String title,
+            @Nullable String agent,
+            @Nullable String branch,
+            @Nullable Instant expiresAt) {}
+
+    /** A mutex, or a lease of no task. */
+    public record Held(Resource.Kind kind, String name, String agent, Instant expiresAt) {}
+
+    /** Returns the doors' form of a status. */
+    public static StatusResult of(FleetStatus status) {
+        Optional<QueueStatus> queue = Optional.ofNullable(status.queue());
+        Optional<String> merger = queue.map(QueueStatus::merger).map(Grant::agent);
+        Map<String, Integer> backlog = new LinkedHashMap<>();
+        status.backlog().forEach((state, count) -> backlog.put(Json.word(state), count));
+        return new StatusResult(
+                status.at(),
+                queue.map(QueueStatus::target).orElse(null),
+                merger.orElse(null),
+                queue.map(QueueStatus::paused).orElse(null),
+                queue.map(QueueStatus::redTarget).orElse(null),
+                queue.isPresent() && merger.isEmpty() ? "No merger is live. Start one with: coord queue run" : null,
+                backlog,
+                status.agents(),
+                status.tasks().stream()
+                        .map(task -> new Active(
+                                task.task(), task.state(), task.title(), task.agent(), task.branch(), task.expiresAt()))
+                        .toList(),
+                queue.stream()
+                        .flatMap(open -> open.open().stream())
+                        .map(EntryResult::of)
+                        .toList(),
+                status.claims(),
+                status.locks().stream()
+                        .map(grant -> new Held(
+                                grant.resource().kind(), grant.resource().name(), grant.agent(), grant.expiresAt()))
+                        .toList(),
+                status.conflicts());
+    }
+
+    String text() {
+        TextTable head = new TextTable()
+                .row(
+                        "Tasks",
+                        backlog.isEmpty()
+                                ? "none open"
+                                : backlog.entrySet().stream()
+                                        .map(count -> count.getValue() + " " + count.getKey())
+                                        .toList())
+                .row(
+                        "Agents",
+                        agents.isEmpty()
+                                ? "none active"
+                                : agents.stream().map(Presence::agent).toList());
+        if (target != null) {
+            head.row("Queue", entries.size() + " waiting to land on " + target)
+                    .row("Merger", merger != null ? merger : hint);
+        }
+        Optional.ofNullable(paused).ifPresent(reason -> head.row("Paused", reason));
+        Optional.ofNullable(redTarget).ifPresent(reason -> head.row("Red", reason));
+        return Stream.of(
+                        head.toString(),
+                        section(
+                                tasks,
+                                "coord task list",
+                                shown -> TextTable.of(
+                                        shown,
+                                        "",
+                                        "TASK STATE AGENT LEASE TITLE",
+                                        task -> cells(
+                                                task.task, task.state, task.agent, left(task.expiresAt), task.title))),
+                        section(entries, "coord queue list", shown -> EntryResult.table(shown, "")),
+                        section(
+                                claims,
+                                "coord claim list",
+                                shown -> TextTable.of(
+                                        shown,
+                                        "",
+                                        "CLAIMED-BY KIND LEFT PATTERNS",
+                                        claim -> cells(
+                                                claim.agent(),
+                                                claim.exclusive() ? "exclusive" : "advisory",
+                                                left(claim.expiresAt()),
+                                                claim.patterns()))),
+                        section(
+                                locks,
+                                "coord status --json",
+                                shown -> TextTable.of(
+                                        shown,
+                                        "",
+                                        "LOCK KIND AGENT LEFT",
+                                        lock -> cells(lock.name, lock.kind, lock.agent, left(lock.expiresAt)))),
+                        section(
+                                conflicts,
+                                "coord status --json",
+                                shown -> TextTable.of(
+                                        shown,
+                                        "",
+                                        "BRANCH WILL-CONFLICT-WITH IN",
+                                        conflict -> cells(conflict.branch(), conflict.with(), conflict.files()))))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    private String left(@Nullable Instant end) {
+        return end == null || !end.isAfter(at) ? "-" : Durations.roughly(Duration.between(at, end));
+    }
+
+    private static <T> String section(List<T> all, String command, Function<List<T>, String> table) {
+        int hidden = all.size() - ROWS_ON_SCREEN;
+        return hidden <= 0
+                ? table.apply(all)
+                : table.apply(all.subList(0, ROWS_ON_SCREEN)) + "\nand " + hidden + " more: " + command;
+    }
+}

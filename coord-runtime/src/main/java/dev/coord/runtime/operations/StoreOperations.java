@@ -1,0 +1,61 @@
+package dev.coord.runtime.operations;
+
+import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
+
+import dev.coord.Outcome;
+import dev.coord.core.transfer.StoreSummary;
+import dev.coord.runtime.StoreFiles;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code coord store}. */
+public final class StoreOperations {
+    record Export(
+            @Param(value = "Where to write it.", form = POSITIONAL)
+            Path file,
+
+            @Param("First stop this store from taking any further change, for a move.")
+            boolean seal) {}
+
+    record Import(
+            @Param(value = "An export.", form = POSITIONAL) Path file) {}
+
+    private StoreOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "store export",
+                                "Write every record and event to a file.",
+                                Export.class,
+                                StoreOperations::export)
+                        .text(summary -> text("Exported", summary)),
+                Operation.of("store import", "Fill an empty store from an export.", Import.class, (call, in) -> {
+                            call.progress("Importing " + in.file.getFileName());
+                            return Outcome.ok(call.agent().store().restore(in.file));
+                        })
+                        .text(summary -> text("Imported", summary)),
+                Operation.of(
+                                "store verify",
+                                "Read the whole store, and report any damage.",
+                                Operation.None.class,
+                                (call, in) -> Outcome.ok(call.agent().store().verify()))
+                        .with(Operation.Trait.READ_ONLY)
+                        .text(summary -> text("Verified", summary)));
+    }
+
+    private static Outcome<StoreSummary> export(Call call, Export in) {
+        call.progress("Exporting to " + in.file.getFileName());
+        StoreFiles store = call.agent().store();
+        return Outcome.ok(in.seal ? store.sealAndExport(in.file) : store.export(in.file));
+    }
+
+    private static String text(String done, StoreSummary summary) {
+        return done + " " + summary.records() + " records and " + summary.events() + " events, at revision "
+                + summary.revision() + ".";
+    }
+}

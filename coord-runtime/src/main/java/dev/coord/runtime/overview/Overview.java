@@ -1,0 +1,22 @@
+package dev.coord.runtime.overview;
+
+import java.time.Duration;
+import java.util.List;
+
+/** Views of the fleet in one repository. None of them changes anything, beyond recording the expiries that it meets. */
+public interface Overview {
+    /** Returns what the fleet is doing, without a forecast of conflicts; it runs no Git merge. */
+    FleetStatus glance();
+
+    /** Returns what the fleet is doing, with the conflicts that are coming. */
+    FleetStatus status();
+
+    /** Returns who is active, in this repository and in the others under its store. */
+    List<Presence> presence();
+
+    /** Returns what is well and what is not, each fault with its remedy. */
+    List<Finding> doctor();
+
+    /** Returns what each mechanism has done in the last {@code period}, as far as the log is kept. */
+    List<Usage> report(Duration period);
+}

@@ -1,0 +1,147 @@
+package dev.coord.store.jdbc;
+
+import dev.coord.NotAppliedException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+
+/** Borrows a connection for each short piece of work, repeats work that lost to contention, and gives it back as it came. */
+final class Connections {
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(15);
+    private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
+    /** Work on a connection. */
+    interface Job<T> {
+        T run(Sql sql) throws SQLException;
+    }
+
+    /** The connection failed while a transaction was being committed. */
+    static final class InDoubt extends RuntimeException {
+        InDoubt(SQLException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    final Dialect dialect;
+    final String prefix;
+    final String namespace;
+    private final DataSource source;
+    private volatile boolean closed;
+
+    Connections(DataSource source, String prefix, String namespace) {
+        this.source = source;
+        this.prefix = prefix;
+        this.namespace = namespace;
+        try (Connection connection = source.getConnection()) {
+            boolean autoCommit = connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            dialect = Dialect.of(connection);
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException e) {
+            throw unavailable(e);
+        }
+    }
+
+    /** Runs statements that each commit by themselves. */
+    <T> T use(Job<T> job) {
+        long deadline = System.nanoTime() + LOCK_TIMEOUT.toNanos();
+        while (true) {
+            if (closed) {
+                throw NotAppliedException.unavailable("The store is closed.", "Open another.", null);
+            }
+            try {
+                return borrow(job);
+            } catch (SQLException e) {
+                if (!dialect.isContention(e) || deadline - System.nanoTime() < 0) {
+                    throw unavailable(e);
+                }
+                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS));
+            }
+        }
+    }
+
+    /** Reads under the namespace's lock. */
+    <T> T readLocked(Job<T> job) {
+        return use(sql -> {
+            sql.connection().setAutoCommit(false);
+            sql.lock(LOCK_TIMEOUT);
+            return job.run(sql);
+        });
+    }
+
+    /** Changes the namespace under its lock, in one flushed transaction. */
+    <T> T change(Job<T> job) {
+        return readLocked(sql -> {
+            T result = job.run(sql);
+            try {
+                sql.connection().commit();
+            } catch (SQLException e) {
+                if (dialect.isContention(e)) {
+                    throw e;
+                }
+                throw new InDoubt(e);
+            }
+            try {
+                dialect.flush(sql);
+            } catch (SQLException e) {
+                throw new InDoubt(e);
+            }
+            return result;
+        });
+    }
+
+    boolean isOpen() {
+        return !closed;
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    static NotAppliedException unavailable(Exception cause) {
+        return NotAppliedException.unavailable(
+                "The database is unavailable: " + cause.getMessage(),
+                "Check that it is running and that the URL is right, and try again.",
+                cause);
+    }
+
+    private <T> T borrow(Job<T> job) throws SQLException {
+        // A pool refuses an interrupted thread, which must still be able to release what it holds.
+        boolean interrupted = Thread.interrupted();
+        Connection connection;
+        try {
+            connection = source.getConnection();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        boolean autoCommit = true;
+        Dialect.Restore restore = () -> {};
+        try {
+            autoCommit = connection.getAutoCommit();
+            restore = dialect.adjust(connection);
+            connection.setAutoCommit(true);
+            return job.run(new Sql(connection, dialect, prefix, namespace));
+        } finally {
+            giveBack(connection, autoCommit, restore);
+        }
+    }
+
+    /** A failure here must not hide the result, which may be a commit's; the pool drops a broken connection by itself. */
+    private static void giveBack(Connection connection, boolean autoCommit, Dialect.Restore restore) {
+        try (connection;
+                restore) {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException e) {
+            System.getLogger(Connections.class.getName())
+                    .log(System.Logger.Level.DEBUG, "A connection was broken when it was given back", e);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.coord.store.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/** The databases that the store runs on. */
+public enum Database {
+    POSTGRESQL,
+    /** MariaDB, and MySQL through the same SQL. */
+    MARIADB,
+    SQLITE,
+    H2;
+
+    /** Returns the SQL that makes the schema, for a database where coord's own user may not. */
+    public String schemaScript(String tablePrefix) {
+        try (InputStream script =
+                requireNonNull(Database.class.getResourceAsStream(name().toLowerCase(Locale.ROOT) + ".sql"))) {
+            return Sql.prefixed(new String(script.readAllBytes(), UTF_8), Sql.requirePrefix(tablePrefix));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.coord.store.jdbc;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.spi.store.Store;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** The pool of a store that was opened by its URL. Only this class needs HikariCP. */
+final class OwnPool {
+    private static final int CONNECTIONS = 6;
+    private static final Duration TO_CONNECT = Duration.ofSeconds(5);
+
+    private OwnPool() {}
+
+    static Store open(JdbcUrl url, String namespace) {
+        try {
+            DriverManager.getDriver(url.url);
+        } catch (SQLException e) {
+            throw NotAppliedException.invalid(
+                    "No driver takes the URL " + Limits.quote(url.url) + ".",
+                    "Give one such as jdbc:postgresql://localhost/coord?user=coord.");
+        }
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("coord");
+        config.setJdbcUrl(url.url);
+        config.setUsername((String) url.credentials.remove("user"));
+        config.setPassword((String) url.credentials.remove("password"));
+        url.credentials.forEach((name, secret) -> config.addDataSourceProperty((String) name, secret));
+        config.setMaximumPoolSize(CONNECTIONS);
+        config.setMinimumIdle(1);
+        config.setConnectionTimeout(TO_CONNECT.toMillis());
+        config.setValidationTimeout(TO_CONNECT.toMillis() / 2);
+        HikariDataSource pool;
+        try {
+            pool = new HikariDataSource(config);
+        } catch (RuntimeException e) {
+            throw Connections.unavailable(e.getCause() instanceof SQLException cause ? cause : e);
+        }
+        try {
+            return JdbcStore.builder(pool)
+                    .namespace(namespace)
+                    .tablePrefix(url.tablePrefix)
+                    .open(pool::close);
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+}

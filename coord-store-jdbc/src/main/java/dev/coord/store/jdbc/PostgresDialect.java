@@ -1,0 +1,113 @@
+package dev.coord.store.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.coord.Limits;
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.CommitResult;
+import dev.coord.spi.store.StoreTraits;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.postgresql.PGConnection;
+
+/** A batch is one call of a function, and a waiter listens for that function's notification. */
+final class PostgresDialect implements Dialect {
+    /** A wait for a notification ignores interrupts, so it is made in slices. */
+    private static final int SLICE_MILLIS = 100;
+
+    /** Whether a pooler such as PgBouncer may give each transaction another session. */
+    private final boolean pooled;
+
+    PostgresDialect(Connection connection) throws SQLException {
+        // A pooler greets its client with a process id of its own making.
+        int greeted = connection.unwrap(PGConnection.class).getBackendPID();
+        try (var statement = connection.createStatement();
+                var row = statement.executeQuery("SELECT pg_backend_pid()")) {
+            pooled = !row.next() || row.getInt(1) != greeted;
+        }
+    }
+
+    @Override
+    public Database database() {
+        return Database.POSTGRESQL;
+    }
+
+    @Override
+    public String now() {
+        return "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
+    }
+
+    @Override
+    public String upsert() {
+        return "INSERT INTO coord_record VALUES (?, ?, ?, ?, ?)";
+    }
+
+    @Override
+    public StoreTraits traits() {
+        return StoreTraits.DEFAULT.withCostlyReads();
+    }
+
+    @Override
+    public Restore adjust(Connection connection) throws SQLException {
+        Restore timeout = Dialect.withNetworkTimeout(connection);
+        PGConnection driver = connection.unwrap(PGConnection.class);
+        int threshold = driver.getPrepareThreshold();
+        // A statement that is prepared by name belongs to one session.
+        driver.setPrepareThreshold(pooled ? 0 : threshold);
+        return () -> {
+            driver.setPrepareThreshold(threshold);
+            timeout.close();
+        };
+    }
+
+    @Override
+    public void lockSchema(Sql sql) throws SQLException {
+        sql.execute("SELECT pg_advisory_xact_lock(hashtext('coord_schema'))");
+    }
+
+    @Override
+    public List<CommitResult> commit(Connections connections, List<Commit> batch, long floorMillis) {
+        return new PostgresCommit(batch, traits()).send(connections, channel(connections), floorMillis);
+    }
+
+    @Override
+    public boolean listen(Connections connections, long afterRevision, Duration timeout) throws InterruptedException {
+        if (pooled) {
+            return false;
+        }
+        long deadline = System.nanoTime() + Limits.timeoutNanos(timeout);
+        connections.use(sql -> {
+            PGConnection driver = sql.connection().unwrap(PGConnection.class);
+            sql.execute("LISTEN " + channel(connections));
+            try (Restore stop = () -> {
+                sql.execute("UNLISTEN " + channel(connections));
+                driver.getNotifications();
+            }) {
+                boolean changed = Head.read(sql).revision() > afterRevision;
+                for (long left = deadline - System.nanoTime();
+                        !changed
+                                && left > 0
+                                && connections.isOpen()
+                                && !Thread.currentThread().isInterrupted();
+                        left = deadline - System.nanoTime()) {
+                    changed = driver.getNotifications((int) Math.min(SLICE_MILLIS, left / 1_000_000 + 1)).length > 0;
+                }
+                return changed;
+            }
+        });
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return true;
+    }
+
+    private static String channel(Connections connections) {
+        return "change_"
+                + UUID.nameUUIDFromBytes((connections.prefix + "/" + connections.namespace).getBytes(UTF_8))
+                        .toString()
+                        .replace("-", "");
+    }
+}

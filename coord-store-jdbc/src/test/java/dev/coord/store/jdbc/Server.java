@@ -1,0 +1,204 @@
+package dev.coord.store.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coord.git.process.Child;
+import dev.coord.git.process.Finished;
+import dev.coord.git.process.Launch;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** A real server in a temporary directory, on a free loopback port. */
+final class Server implements AutoCloseable {
+    private static final boolean ROOT = System.getProperty("user.name").equals("root");
+    private static final Duration TO_START = Duration.ofMinutes(2);
+
+    final int port = freePort();
+    final Path directory;
+    private final String urlTemplate;
+    private List<String> command;
+    private Child process;
+
+    private Server(String urlTemplate) throws IOException {
+        this.urlTemplate = urlTemplate;
+        directory = Files.createTempDirectory("coord-db");
+        if (ROOT) {
+            Files.setOwner(
+                    directory,
+                    directory.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+        }
+    }
+
+    /** The server's zone is far from UTC and has daylight saving, and its default is not to flush. */
+    static Server postgres() throws IOException {
+        Path initdb = program("initdb", "PostgreSQL");
+        Server server =
+                new Server("jdbc:postgresql://127.0.0.1:%d/postgres?user=coord&sslmode=disable&gssEncMode=disable");
+        server.prepare(
+                initdb.toString(), "-D", "data", "-U", "coord", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+        return server.start(
+                initdb.resolveSibling("postgres").toString(),
+                "-D",
+                "data",
+                "-p",
+                "" + server.port,
+                "-h",
+                "127.0.0.1",
+                "-k",
+                "",
+                "-c",
+                "timezone=Australia/Lord_Howe",
+                "-c",
+                "synchronous_commit=off",
+                "-c",
+                "max_connections=150");
+    }
+
+    static Server mariaDb() throws IOException {
+        Path daemon = program("mariadbd", "MariaDB");
+        Server server = new Server("jdbc:mariadb://127.0.0.1:%d/coord?user=root&createDatabaseIfNotExist=true");
+        return server.start(
+                daemon.toString(),
+                "--no-defaults",
+                "--datadir=" + server.directory,
+                "--port=" + server.port,
+                "--bind-address=127.0.0.1",
+                "--socket=" + server.directory.resolve("socket"),
+                "--skip-grant-tables",
+                "--default-time-zone=-09:30",
+                "--innodb-log-file-size=32M");
+    }
+
+    static Server pgBouncer(Server postgres) throws IOException {
+        Path bouncer = program("pgbouncer", "PgBouncer");
+        Server server = new Server(postgres.urlTemplate);
+        Files.writeString(server.directory.resolve("users"), "\"coord\" \"\"\n");
+        Files.writeString(
+                server.directory.resolve("bouncer.ini"),
+                "[databases]\npostgres = host=127.0.0.1 port=" + postgres.port
+                        + "\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = " + server.port
+                        + "\nunix_socket_dir =\nauth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\nignore_startup_parameters = extra_float_digits\n");
+        return server.start(bouncer.toString(), "bouncer.ini");
+    }
+
+    String url() {
+        return url(port);
+    }
+
+    String url(int otherPort) {
+        return String.format(Locale.ROOT, urlTemplate, otherPort);
+    }
+
+    /** Ends every process of the server with {@code kill -9}, and starts it again. */
+    void crashAndRestart() {
+        kill();
+        launch();
+    }
+
+    @Override
+    public void close() {
+        kill();
+        Launch.of(directory.getParent(), List.of("rm", "-rf", directory.toString()))
+                .run();
+    }
+
+    private void kill() {
+        ProcessHandle.of(process.pid())
+                .ifPresent(parent -> Stream.concat(Stream.of(parent), parent.descendants())
+                        .toList()
+                        .forEach(ProcessHandle::destroyForcibly));
+        process.await();
+        process.close();
+    }
+
+    private void prepare(String... words) {
+        Finished finished =
+                Launch.of(directory, unprivileged(words)).timeout(TO_START).run();
+        assertThat(finished.exitedWith(0)).as(finished.errors()).isTrue();
+    }
+
+    private Server start(String... words) {
+        command = unprivileged(words);
+        launch();
+        return this;
+    }
+
+    private void launch() {
+        long deadline = System.nanoTime() + TO_START.toNanos();
+        process = Launch.of(directory, command).timeout(Duration.ofHours(1)).start();
+        while (true) {
+            try (Connection connection = DriverManager.getConnection(url())) {
+                return;
+            } catch (SQLException e) {
+                assertThat(System.nanoTime() < deadline)
+                        .as(() -> e + "\n" + process.errors())
+                        .isTrue();
+                LockSupport.parkNanos(100_000_000);
+                // PostgreSQL gives up while a process of its last life is still on its way out.
+                if (ProcessHandle.of(process.pid())
+                                .filter(ProcessHandle::isAlive)
+                                .isEmpty()
+                        && process.errors().contains("still in use")) {
+                    process.close();
+                    process = Launch.of(directory, command)
+                            .timeout(Duration.ofHours(1))
+                            .start();
+                }
+            }
+        }
+    }
+
+    /** These servers refuse to run as root. */
+    private static List<String> unprivileged(String... words) {
+        return Stream.concat(
+                        ROOT
+                                ? Stream.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
+                                : Stream.empty(),
+                        Stream.of(words))
+                .toList();
+    }
+
+    private static Path program(String name, String product) {
+        File[] versions = new File("/usr/lib/postgresql").listFiles();
+        Stream<String> places = Stream.concat(
+                Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator)),
+                Stream.ofNullable(versions)
+                        .flatMap(Stream::of)
+                        .map(version -> version + "/bin")
+                        .sorted(Comparator.reverseOrder()));
+        Optional<Path> found = places.map(place -> Path.of(place, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+        if (found.isEmpty()) {
+            String why = "The tests on " + product + " are skipped, since its program " + name + " is not installed.";
+            assertThat(System.getenv("CI")).as(why).isNull();
+            System.out.println(why);
+            Assumptions.abort(why);
+        }
+        return found.orElseThrow();
+    }
+
+    private static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
