@@ -335,18 +335,34 @@ final class Scheduler implements Platform {
         me.interrupted |= Thread.interrupted();
         current = next;
         next.giveTurn();
+        if (me == main) {
+            watchUntilMainsTurn();
+            return;
+        }
+        while (!me.takeTurn() && !abandoned) {
+            LockSupport.park(this);
+        }
+    }
+
+    /**
+     * Counts looks, so that a machine that sleeps is not taken for a hang, and times each, since a park returns at once
+     * for as long as another thread is descheduled in the middle of an unpark.
+     */
+    private void watchUntilMainsTurn() {
+        long interval = realPatience.toNanos() / LOOKS_FOR_A_HANG;
+        long lastLook = System.nanoTime();
         int seen = -1;
         int looks = 0;
-        while (!me.takeTurn() && !abandoned) {
-            if (me != main) {
-                LockSupport.park(this);
-                continue;
+        while (!main.takeTurn() && !abandoned) {
+            if (System.nanoTime() - lastLook >= interval) {
+                lastLook = System.nanoTime();
+                looks = seen == steps ? looks + 1 : 0;
+                seen = steps;
             }
-            LockSupport.parkNanos(this, realPatience.toNanos() / LOOKS_FOR_A_HANG);
-            looks = seen == steps ? looks + 1 : 0;
-            seen = steps;
             if (looks > LOOKS_FOR_A_HANG || Thread.currentThread().isInterrupted()) {
                 abandon();
+            } else {
+                LockSupport.parkNanos(this, interval);
             }
         }
     }

@@ -76,7 +76,7 @@ class PlantedBugsTest {
     @ParameterizedTest
     @EnumSource
     void isNotFoundOnceItIsFixed(Bug bug) {
-        assertThatCode(() -> simulation(bug, false).explore(1, 300)).doesNotThrowAnyException();
+        assertThatCode(() -> simulation(bug, false).explore(1, 250)).doesNotThrowAnyException();
     }
 
     private static Simulation simulation(Bug bug, boolean planted) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -69,6 +70,20 @@ class SimulationTest {
                 .run(Schedule.calm());
 
         assertThat(run.finding().orElseThrow().kind()).isEqualTo(Finding.Kind.OUT_OF_REACH);
+    }
+
+    @Test
+    void spuriousWakeUpsOfTheCallerAreNotTakenForAHang() {
+        Thread caller = Thread.currentThread();
+        Run run = Simulation.of(world -> world.actor("alice", me -> {
+                    for (int i = 0; i < 100; i++) {
+                        LockSupport.unpark(caller);
+                        Thread.sleep(1);
+                    }
+                }))
+                .run(Schedule.calm());
+
+        assertThat(run.finding()).isEmpty();
     }
 
     @Test
