@@ -1,6 +1,7 @@
 package dev.coord.spi.repository;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -30,7 +31,7 @@ public interface QueueRepository {
      */
     SortedMap<String, CommitId> madeElsewhere(String branch, Lineage lineage);
 
-    /** Returns whether {@code commit} is {@code tip} or one of its ancestors; false if it is not known here. */
+    /** Returns whether {@code commit} is {@code tip} or one of its ancestors; false if either is not known here. */
     boolean contains(CommitId tip, CommitId commit);
 
     /** Returns the newest commit that both contain, unless they share no history. */

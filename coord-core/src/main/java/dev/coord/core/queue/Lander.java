@@ -5,6 +5,7 @@ import dev.coord.CoordException;
 import dev.coord.Outcome;
 import dev.coord.RefusedException;
 import dev.coord.Token;
+import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Rejection;
@@ -35,6 +36,12 @@ final class Lander {
     /** Commits one of the merger's rules, or throws {@code stale-token}. */
     boolean commit(BiFunction<MergerRules, Tx, Outcome<Boolean>> rule) {
         return post.session().update(rules.fenced(tx -> rule.apply(rules, tx))).orElseThrow();
+    }
+
+    /** Reads the queue, or throws {@code stale-token}, so that a replaced merger leaves its successor's intent alone. */
+    QueueState read() {
+        Rule<QueueState> query = rules.fenced(tx -> Outcome.ok(QueueState.read(tx, post.target())));
+        return post.session().read(query::decide).orElseThrow();
     }
 
     void pause(String reason, boolean untilResumed) {

@@ -32,6 +32,8 @@ final class Pipeline {
     private static final int MOST_FLAKY_NAMES = 100;
     private static final Duration BEFORE_DOUBTING_RED = Duration.ofMinutes(5);
 
+    private record StepData(String check, String verdict, long millis) {}
+
     final QueueSettings settings;
     final Planner planner;
     private final Post post;
@@ -125,12 +127,7 @@ final class Pipeline {
     }
 
     private Stacked stack(CommitId onto, EntryId id) {
-        EntryRecord entry = entry(id);
-        if (!obtained.contains(id)) {
-            post.branch().obtain(entry.commit());
-            obtained.add(id);
-        }
-        Stacked stacked = post.repository().stack(onto, entry.change(settings.strategy()));
+        Stacked stacked = merge(onto, entry(id));
         if (stacked instanceof Stacked.Merged merged && merged.paths().contains(QueueSettings.FILE)) {
             try {
                 post.settingsAt(merged.commit());
@@ -142,6 +139,22 @@ final class Pipeline {
             }
         }
         return stacked;
+    }
+
+    /** A fault here stops the whole queue, so it names the entry to withdraw. */
+    private Stacked merge(CommitId onto, EntryRecord entry) {
+        try {
+            if (!obtained.contains(entry.id())) {
+                post.branch().obtain(entry.commit());
+                obtained.add(entry.id());
+            }
+            return post.repository().stack(onto, entry.change(settings.strategy()));
+        } catch (NotAppliedException e) {
+            throw NotAppliedException.unavailable(
+                    "Entry " + entry.id() + " cannot be merged: " + e.getMessage(),
+                    "Mend that, or: coord queue withdraw " + entry.id(),
+                    e);
+        }
     }
 
     private void start(Candidate candidate) {
@@ -163,7 +176,15 @@ final class Pipeline {
         events.add(event("CheckFinished", ended.candidate())
                 .with("verdict", Verdicts.word(result.verdict()))
                 .with("check", result.verdict().isPass() ? null : result.check())
-                .with("log", result.log()));
+                .with("log", result.log())
+                .with(
+                        "steps",
+                        result.steps().stream()
+                                .map(step -> new StepData(
+                                        step.check(),
+                                        Verdicts.word(step.verdict()),
+                                        step.took().toMillis()))
+                                .toList()));
         planner.finished(ended.candidate(), result).ifPresent(flake -> {
             if (flakes.size() < MOST_FLAKY_NAMES || flakes.containsKey(flake.check())) {
                 flakes.merge(flake.check(), 1, Integer::sum);

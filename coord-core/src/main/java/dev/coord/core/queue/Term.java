@@ -44,7 +44,7 @@ final class Term implements AutoCloseable {
     private final Lander lander;
     private @Nullable Pipeline pipeline;
     private Deadline tipTrustedUntil;
-    private List<CommitId> published = List.of();
+    private @Nullable List<CommitId> published;
 
     Term(Post post, Lease lease, Tally tally, Bell bell) {
         this.post = post;
@@ -65,7 +65,7 @@ final class Term implements AutoCloseable {
 
     /** @param thorough whether somebody will act on an answer of {@link Pace#IDLE} */
     Pace step(boolean thorough) {
-        QueueState state = post.session().read(tx -> QueueState.read(tx, post.target()));
+        QueueState state = lander.read();
         tally.paused(state.control().pausedFor());
         Control.Intent intent = state.control().intent();
         if (intent != null) {
@@ -145,7 +145,8 @@ final class Term implements AutoCloseable {
         List<CommitId> candidates = progress.reportable().stream()
                 .filter(commit -> !commit.equals(current.planner.tip()))
                 .toList();
-        if (!candidates.equals(published)) {
+        // An earlier merger may have left candidates behind, but only where checks are required.
+        if (published == null ? !progress.reportable().isEmpty() : !candidates.equals(published)) {
             post.branch().publish(candidates);
             published = candidates;
         }
@@ -179,11 +180,13 @@ final class Term implements AutoCloseable {
             pause(obstacle.get(), false);
             return Pace.IDLE;
         }
+        Deadline trusted = tipTrustedUntil;
         distrustTip();
         Control.Intent intent = new Control.Intent(
                 landing, entries, line.stream().map(Candidate::commit).toList());
         if (lander.land(intent, current.settings)) {
             current.planner.landed(candidate);
+            tipTrustedUntil = trusted;
             if (candidate.paths().contains(QueueSettings.FILE)) {
                 dropPipeline();
             }

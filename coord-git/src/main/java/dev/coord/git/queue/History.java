@@ -1,6 +1,7 @@
 package dev.coord.git.queue;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.spi.repository.Lineage;
 import java.util.ArrayList;
@@ -43,7 +44,14 @@ final class History {
     }
 
     boolean contains(CommitId tip, CommitId commit) {
-        return tip.equals(commit) || (has(commit) && git.isAncestor(commit, tip));
+        try {
+            return tip.equals(commit) || git.isAncestor(commit, tip);
+        } catch (NotAppliedException e) {
+            if (has(commit) && has(tip)) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** Takes commits or trees. */

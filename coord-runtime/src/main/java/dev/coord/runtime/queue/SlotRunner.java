@@ -10,6 +10,8 @@ import dev.coord.queue.Verdict;
 import dev.coord.spi.repository.CheckResult;
 import dev.coord.spi.repository.CheckRunner;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -47,13 +49,16 @@ public final class SlotRunner implements CheckRunner {
                     return log.keep(step.name(), new Verdict.CouldNotRun("The set-up failed. " + verdict.summary()));
                 }
             }
+            List<CheckResult.Step> steps = new ArrayList<>();
             for (NamedCheck check : checks) {
+                long start = System.nanoTime();
                 Verdict verdict = new RunningCheck(check, commit, directory, slot, log).await();
+                steps.add(new CheckResult.Step(check.name(), verdict, Duration.ofNanos(System.nanoTime() - start)));
                 if (!verdict.isPass()) {
-                    return log.keep(check.name(), verdict);
+                    return log.keep(check.name(), verdict).after(steps);
                 }
             }
-            return CheckResult.PASSED;
+            return CheckResult.PASSED.after(steps);
         }
     }
 }

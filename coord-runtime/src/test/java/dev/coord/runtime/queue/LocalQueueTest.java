@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.event.EventQuery;
 import dev.coord.git.process.Launch;
 import dev.coord.queue.Check;
 import dev.coord.queue.EntryState;
@@ -71,6 +72,13 @@ class LocalQueueTest {
                 .containsExactly(repo.resolve("main"))
                 .containsExactly(entry.entry().landedCommit());
         assertThat(repo.git("log", "-1", "--format=%B")).contains("Coord-Agent: author\nCoord-Entry: e1");
+        assertThat(fixture.agent("reader")
+                        .events()
+                        .read(EventQuery.all().kinds("CheckFinished"))
+                        .get(0)
+                        .text("steps")
+                        .orElseThrow())
+                .contains("check=check", "verdict=passed", "millis=");
         assertThat(repo.read("one.txt")).isEqualTo("1\n");
         assertThat(repo.git("status", "--porcelain").strip()).isEqualTo("?? notes.txt");
         assertThat(repo.git("for-each-ref", "refs/coord/entries")).isEmpty();
@@ -88,6 +96,44 @@ class LocalQueueTest {
             assertThat(landedOn(other.repo, "main")).containsExactly("e1");
             assertThat(other.repo.path().resolve("one.txt")).doesNotExist();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"split index", "sparse", "linked worktree"})
+    void movesOtherKindsOfCheckout(String kind) {
+        repo.commit("outside/file.txt", "old\n");
+        fixture.submit("one", "one.txt", "1\n");
+        fixture.submit("two", "outside/file.txt", "new\n");
+        ScratchRepository checkout = repo;
+        switch (kind) {
+            case "split index" -> repo.git("update-index", "--split-index");
+            case "sparse" -> repo.git("sparse-checkout", "set", "--sparse-index", "inside");
+            default -> {
+                repo.git("checkout", "-q", "--detach");
+                repo.git("worktree", "add", "-q", root.resolve("linked").toString(), "main");
+                checkout = ScratchRepository.at(root.resolve("linked"));
+            }
+        }
+
+        MergerReport report = fixture.drain(Check.command("test", "-f", "outside/file.txt"));
+
+        assertThat(report).isEqualTo(new MergerReport(2, 0, 1, null));
+        assertThat(checkout.read("one.txt")).isEqualTo("1\n");
+        assertThat(checkout.git("status", "--porcelain")).isEmpty();
+    }
+
+    @Test
+    void landsInABareRepository() {
+        fixture.branch("one", "main", "one.txt", "1\n");
+        repo.git("clone", "-q", "--bare", ".", root.resolve("bare.git").toString());
+        ScratchRepository bare = ScratchRepository.at(root.resolve("bare.git"));
+        MergeQueue queue = fixture.queues(bare).open(fixture.engine.session("author"));
+
+        try (Merger merger = queue.startMerger(Check.command("git", "cat-file", "-e", "HEAD:one.txt"))) {
+            queue.submit("one").orElseThrow();
+            assertThat(merger.awaitIdle(WAIT).orElseThrow()).isEqualTo(new MergerReport(1, 0, 1, null));
+        }
+        assertThat(landedOn(bare, "main")).containsExactly("e1");
     }
 
     @Test

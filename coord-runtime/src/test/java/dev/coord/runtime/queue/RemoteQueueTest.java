@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coord.CommitId;
 import dev.coord.queue.Check;
 import dev.coord.queue.EntryState;
+import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
 import dev.coord.queue.MergerReport;
 import dev.coord.queue.Submission;
@@ -62,6 +63,26 @@ class RemoteQueueTest {
         assertThat(fixture.repo.resolve("main")).isEqualTo(before);
         assertThat(origin.git("for-each-ref", "--format=%(refname)").lines())
                 .containsExactly("refs/coord/fence/main", "refs/heads/main");
+    }
+
+    @Test
+    void theMergerMayRunInAPartialClone() {
+        origin.git("config", "uploadpack.allowFilter", "true");
+        other.git(
+                "clone",
+                "-q",
+                "--filter=blob:none",
+                origin.path().toUri().toString(),
+                root.resolve("partial").toString());
+        MergeQueue queue =
+                fixture.queues(ScratchRepository.at(root.resolve("partial"))).open(fixture.engine.session("merger"));
+        fixture.submit("one", "one.txt", "1\n");
+        other.commit("later.txt", "x\n");
+        other.git("push", "-q", "origin", "main");
+
+        try (Merger merger = queue.startMerger(Check.command("cat", "one.txt", "later.txt"))) {
+            assertThat(merger.awaitIdle(WAIT).orElseThrow()).isEqualTo(new MergerReport(1, 0, 1, null));
+        }
     }
 
     @ParameterizedTest

@@ -41,11 +41,11 @@ class SlotRunnerTest {
     void aSlotKeepsIgnoredOutputAndLosesEverythingElse() {
         assertThat(run(sh("mkdir build; touch build/warm stray; git init -q nested; echo dirty > tracked.txt;"
                         + " touch staged; git add staged; git checkout -q -b wandered")))
-                .isEqualTo(CheckResult.PASSED);
+                .returns(Verdict.passed(), CheckResult::verdict);
 
         assertThat(run(sh("test -f build/warm && test -z \"$(git status --porcelain)\" && grep -q clean tracked.txt"
                         + " && ! git symbolic-ref -q HEAD")))
-                .isEqualTo(CheckResult.PASSED);
+                .returns(Verdict.passed(), CheckResult::verdict);
         assertThat(repo.path().resolve(".git/coord/logs")).isEmptyDirectory();
     }
 
@@ -53,7 +53,7 @@ class SlotRunnerTest {
     void aSlotThatACheckHasWreckedIsMadeAnew() {
         run(sh("rm .git"));
 
-        assertThat(run(sh("test $(git rev-parse HEAD) = " + commit))).isEqualTo(CheckResult.PASSED);
+        assertThat(run(sh("test $(git rev-parse HEAD) = " + commit))).returns(Verdict.passed(), CheckResult::verdict);
         assertThat(repo.git("worktree", "list").lines()).hasSize(2);
     }
 
@@ -75,7 +75,7 @@ class SlotRunnerTest {
 
     @Test
     void aCheckHasPassedEvenIfItsDaemonKeepsTheOutputOpen() {
-        assertThat(run(sh("sleep 600 & echo done"))).isEqualTo(CheckResult.PASSED);
+        assertThat(run(sh("sleep 600 & echo done"))).returns(Verdict.passed(), CheckResult::verdict);
     }
 
     @Test

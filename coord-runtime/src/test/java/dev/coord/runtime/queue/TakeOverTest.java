@@ -12,6 +12,7 @@ import dev.coord.queue.Submission;
 import dev.coord.queue.Verdict;
 import dev.coord.store.file.FileStore;
 import dev.coord.testkit.ScratchRepository;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -80,14 +81,7 @@ class TakeOverTest {
     void onACheckedOutTarget(String step, Stop stop) throws Exception {
         List<Submission> entries = submitTwo();
         fixture.repo.write("mine.txt", "uncommitted\n");
-        hook(
-                fixture.repo.path().resolve(".git"),
-                "reference-transaction",
-                "grep -q refs/heads/main || exit 0; exec '" + root.resolve("gate") + "' $1");
-        fixture.repo.git(
-                "config",
-                "filter.gate.smudge",
-                "test -d .git && '" + root.resolve("gate") + "' writing-files </dev/null; cat");
+        gateTheCheckout();
 
         takeOver(step, stop, "");
 
@@ -120,14 +114,7 @@ class TakeOverTest {
     void aMergerThatWakesCannotLandWhatHasSinceBeenWithdrawn(String step, String remote) throws Exception {
         ScratchRepository home = remote.isEmpty() ? fixture.repo : fixture.withRemote();
         List<Submission> entries = submitTwo();
-        hook(
-                fixture.repo.path().resolve(".git"),
-                "reference-transaction",
-                "grep -q refs/heads/main || exit 0; exec '" + root.resolve("gate") + "' $1");
-        fixture.repo.git(
-                "config",
-                "filter.gate.smudge",
-                "test -d .git && '" + root.resolve("gate") + "' writing-files </dev/null; cat");
+        gateTheCheckout();
         Process first = stopAt(step, Stop.PAUSED, remote, Duration.ofHours(1));
         endItsLease();
         fixture.queue().pause("Second thoughts.");
@@ -138,6 +125,17 @@ class TakeOverTest {
 
         assertThat(landedOn(home, "main")).isEmpty();
         assertThat(fixture.repo.git("status", "--porcelain")).isEmpty();
+    }
+
+    private void gateTheCheckout() throws IOException {
+        hook(
+                fixture.repo.path().resolve(".git"),
+                "reference-transaction",
+                "grep -q refs/heads/main || exit 0; exec '" + root.resolve("gate") + "' $1");
+        fixture.repo.git(
+                "config",
+                "filter.gate.smudge",
+                "test -d .git && '" + root.resolve("gate") + "' writing-files </dev/null; cat");
     }
 
     private void takeOver(String step, Stop stop, String remote) throws Exception {

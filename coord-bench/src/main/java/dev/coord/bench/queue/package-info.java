@@ -1,0 +1,5 @@
+/** How much batching and speculation speed the merge queue up. */
+@NullMarked
+package dev.coord.bench.queue;
+
+import org.jspecify.annotations.NullMarked;
