@@ -15,6 +15,7 @@
     <module>coord-core-tests</module>
     <module>coord-store-file</module>
     <module>coord-git</module>
+    <module>coord-github</module>
     <module>coord-store-jdbc</module>
     <module>coord-store-git</module>
     <module>coord-runtime</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.coord</groupId>
         <artifactId>coord-git</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.coord</groupId>
+        <artifactId>coord-github</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

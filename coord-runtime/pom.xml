@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.coord</groupId>
+      <artifactId>coord-github</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.coord</groupId>
       <artifactId>coord-store-file</artifactId>
     </dependency>
     <dependency>

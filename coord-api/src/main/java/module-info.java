@@ -9,6 +9,7 @@ module dev.coord.api {
     exports dev.coord.message;
     exports dev.coord.queue;
     exports dev.coord.spi;
+    exports dev.coord.spi.alert;
     exports dev.coord.spi.repository;
     exports dev.coord.spi.store;
     exports dev.coord.spi.worktree;

@@ -2,6 +2,7 @@
 open module dev.coord.runtime {
     requires transitive dev.coord.api;
     requires transitive dev.coord.core;
+    requires transitive dev.coord.github;
     requires com.fasterxml.jackson.databind;
     requires dev.coord.git;
     requires dev.coord.store.file;

@@ -14,6 +14,16 @@ public final class OutcomeUnknownException extends CoordException {
         this.requestId = requestId;
     }
 
+    private OutcomeUnknownException(String message) {
+        super(ErrorCode.UNKNOWN, message, "See whether it did before you try again.", null);
+        this.requestId = "";
+    }
+
+    /** A write to an outside system, which knows no request ids, got no clear answer. Its request id is empty. */
+    public static OutcomeUnknownException ofOutsideWrite(String message) {
+        return new OutcomeUnknownException(message);
+    }
+
     /** Returns the id with which to repeat the request. */
     public String requestId() {
         return requestId;

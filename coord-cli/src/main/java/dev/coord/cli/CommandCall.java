@@ -35,7 +35,7 @@ final class CommandCall implements Call, AutoCloseable {
     @Override
     public synchronized GitCoord coord() {
         if (chosen == null) {
-            GitCoord.Builder builder = GitCoord.builder(directory);
+            GitCoord.Builder builder = GitCoord.builder(directory).variables(environment::get);
             invocation.get(GlobalOption.STORE).ifPresent(builder::store);
             invocation.get(GlobalOption.NAMESPACE).ifPresent(builder::namespace);
             String worktrees = environment.getOrDefault("COORD_WORKTREES_PATH", "");

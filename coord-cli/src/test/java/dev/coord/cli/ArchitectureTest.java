@@ -38,7 +38,8 @@ class ArchitectureTest {
         "store.jdbc,''",
         "store.git,git",
         "testkit,core",
-        "runtime,core git store.file"
+        "github,git",
+        "runtime,core git github store.file"
     })
     void aModuleUsesOnlyThoseBeneathIt(String module, String beneath) {
         List<String> allowed = List.of((module + " api " + beneath).split(" "));

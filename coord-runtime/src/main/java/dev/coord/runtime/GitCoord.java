@@ -6,6 +6,7 @@ import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.mutex.Lobby;
 import dev.coord.git.GitRepository;
+import dev.coord.github.GitHub;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.config.Starter;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +97,11 @@ public final class GitCoord implements Coordinator {
         return site.settings;
     }
 
+    /** Returns the repository on GitHub, if the settings name one. */
+    public Optional<GitHub> github() {
+        return site.github;
+    }
+
     @Override
     public void close() {
         if (ownsEngine) {
@@ -111,6 +118,7 @@ public final class GitCoord implements Coordinator {
         private String namespace = Stores.DEFAULT_NAMESPACE;
         private UnaryOperator<Settings> overrides = settings -> settings;
         private Platform platform = Platform.system();
+        private Function<String, @Nullable String> variables = System::getenv;
 
         private Builder(Path directory) {
             this.directory = directory;
@@ -155,6 +163,12 @@ public final class GitCoord implements Coordinator {
             return this;
         }
 
+        /** Looks secrets such as GitHub's token up here, each time that one is needed, in place of the environment. */
+        public Builder variables(Function<String, @Nullable String> lookup) {
+            variables = lookup;
+            return this;
+        }
+
         /** Opens the coordinator. In a worktree that was started from another repository's settings, it opens those. */
         public GitCoord open() {
             Optional<GitRepository> here = store == null && url == null
@@ -182,7 +196,7 @@ public final class GitCoord implements Coordinator {
                             namespace,
                             directory);
             Engine engine = new Engine(opened, platform, Engine.usualPatience(opened));
-            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), environment());
+            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), environment(), variables);
             Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings);
             return new GitCoord(
                     home, elsewhere.isEmpty() ? home : new Site(shared, name, directory, here, local), true);

@@ -11,6 +11,7 @@ import dev.coord.core.queue.Queues;
 import dev.coord.core.work.Workshop;
 import dev.coord.git.GitRepository;
 import dev.coord.git.worktree.GitCheckouts;
+import dev.coord.github.GitHub;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.queue.GitQueues;
 import dev.coord.runtime.queue.SlotRunner;
@@ -21,18 +22,24 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One repository under one store, or with no repository the store alone, and the parts that its agents share. */
 final class Site {
     /** What all the repositories of one coordinator share. The environment leads a child process to the same store. */
-    record Shared(Engine engine, Lobby lobby, Map<String, String> environment) {}
+    record Shared(
+            Engine engine,
+            Lobby lobby,
+            Map<String, String> environment,
+            Function<String, @Nullable String> variables) {}
 
     final Shared shared;
     final String name;
     final Path directory;
     final Settings settings;
     final Mechanisms mechanisms;
+    final Optional<GitHub> github;
     private final Optional<GitRepository> found;
     private @Nullable Workshop workshop;
 
@@ -43,6 +50,8 @@ final class Site {
         this.directory = directory;
         this.found = found;
         this.settings = settings;
+        github = Optional.ofNullable(settings.github())
+                .map(hosted -> GitHub.of(hosted, shared.variables, shared.engine.platform()));
         PatternReader patterns = new PatternReader(
                 settings.claims(),
                 found.<RepositoryPaths>map(CheckoutPaths::new).orElse(RepositoryPaths.NONE));

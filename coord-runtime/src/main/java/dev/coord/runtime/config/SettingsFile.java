@@ -9,6 +9,7 @@ import dev.coord.claim.ClaimSettings;
 import dev.coord.core.pattern.PathPattern;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
+import dev.coord.github.GitHubSettings;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.Settings;
 import dev.coord.runtime.yaml.Yaml;
@@ -65,15 +66,17 @@ public final class SettingsFile {
                 "worktrees",
                 "components",
                 "concepts",
+                "github",
                 "repositories");
         QueueSection.read(file.get("queue"));
         Map<String, Path> repositories = new TreeMap<>();
         file.get("repositories").entries().forEach((name, path) -> repositories.put(name, path(path)));
         ClaimSettings claims =
                 new ClaimSettings(patternGroups(file.get("components")), patternGroups(file.get("concepts")));
+        GitHubSettings github = file.get("github").map(GitHubSection::read).orElse(null);
         return file.get("repositories")
                 .place()
-                .blame(() -> new Settings(work(file), tasks(file), claims, repositories));
+                .blame(() -> new Settings(work(file), tasks(file), claims, repositories, github));
     }
 
     private static WorkSettings work(YamlValue file) {
