@@ -264,7 +264,7 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 10m
                 jqwik.database = ${project.build.directory}/jqwik-database
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
           </configuration>
