@@ -19,6 +19,7 @@
     <module>coord-store-jdbc</module>
     <module>coord-store-git</module>
     <module>coord-runtime</module>
+    <module>coord-workflow</module>
     <module>coord-cli</module>
     <module>coord-bench</module>
     <module>examples</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.coord</groupId>
         <artifactId>coord-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.coord</groupId>
+        <artifactId>coord-workflow</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

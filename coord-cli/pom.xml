@@ -17,6 +17,10 @@
       <artifactId>coord-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-workflow</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

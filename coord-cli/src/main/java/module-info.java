@@ -4,6 +4,7 @@ open module dev.coord.cli {
     requires dev.coord.git;
     requires dev.coord.runtime;
     requires dev.coord.store.jdbc;
+    requires dev.coord.workflow;
     requires info.picocli;
     requires io.modelcontextprotocol.sdk.mcp.core;
     requires io.modelcontextprotocol.sdk.mcp.json.jackson2;

@@ -13,6 +13,10 @@ open module dev.coord.runtime {
     exports dev.coord.runtime.catalogue;
     exports dev.coord.runtime.overview;
     exports dev.coord.runtime.work;
+    exports dev.coord.runtime.queue to
+            dev.coord.workflow;
+    exports dev.coord.runtime.workflow to
+            dev.coord.workflow;
     exports dev.coord.runtime.yaml to
             dev.coord.cli,
             dev.coord.workflow;

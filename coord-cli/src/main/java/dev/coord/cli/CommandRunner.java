@@ -36,6 +36,15 @@ final class CommandRunner {
         this.terminal = terminal;
     }
 
+    /** Returns whether a command line begins with a command of this catalogue, or with a group of them. */
+    static boolean isAmong(Catalogue catalogue, List<String> words) {
+        return nextWord(words, 0)
+                .map(at -> words.get(at) + " ")
+                .filter(first -> catalogue.operations().stream()
+                        .anyMatch(operation -> (operation.name() + " ").startsWith(first)))
+                .isPresent();
+    }
+
     int run(List<String> words) {
         List<String> options =
                 words.stream().takeWhile(word -> !word.equals("--")).toList();

@@ -8,6 +8,7 @@ import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.store.jdbc.Database;
+import dev.coord.workflow.operations.WorkflowOperations;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,16 @@ final class Commands {
     private Commands() {}
 
     static Catalogue catalogue() {
+        return common().with(WorkflowOperations.all());
+    }
+
+    /** Returns enough of the catalogue for one command line, so that no other command pays for loading workflows. */
+    static Catalogue catalogueFor(List<String> words) {
+        Catalogue common = common();
+        return CommandRunner.isAmong(common, words) ? common : common.with(WorkflowOperations.all());
+    }
+
+    private static Catalogue common() {
         return new Catalogue(
                         List.of(
                                 Operation.of(

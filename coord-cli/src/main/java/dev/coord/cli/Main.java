@@ -41,7 +41,11 @@ public final class Main {
                     stream(FileDescriptor.err),
                     Boolean.getBoolean("coord.terminal"),
                     System.getenv());
-            status = new CommandRunner(Commands.catalogue(), Path.of("").toAbsolutePath(), System.getenv(), terminal)
+            status = new CommandRunner(
+                            Commands.catalogueFor(List.of(arguments)),
+                            Path.of("").toAbsolutePath(),
+                            System.getenv(),
+                            terminal)
                     .run(List.of(arguments));
         } finally {
             finished.countDown();

@@ -39,6 +39,7 @@ class ArchitectureTest {
         "store.git,git",
         "testkit,core",
         "github,git",
+        "workflow,core git runtime",
         "runtime,core git github store.file"
     })
     void aModuleUsesOnlyThoseBeneathIt(String module, String beneath) {

@@ -1,5 +1,6 @@
 package dev.coord.core.lease;
 
+import dev.coord.Agent;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
@@ -30,6 +31,14 @@ public final class StoredLeases implements Leases {
     public StoredLeases(Session session, BiConsumer<Tx, Grant> afterRelease) {
         this.session = session;
         this.afterRelease = afterRelease;
+    }
+
+    /** Returns the session behind an agent, for a mechanism in another module. An agent that forwards to one will do. */
+    public static Session sessionOf(Agent agent) {
+        if (agent.leases() instanceof StoredLeases stored) {
+            return stored.session;
+        }
+        throw NotAppliedException.invalid("This agent is not one of coord's.", "Get it from a Coordinator.");
     }
 
     /** Grants a lease that stands for nothing but its holder's presence. */

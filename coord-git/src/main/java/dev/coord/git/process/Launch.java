@@ -99,6 +99,12 @@ public final class Launch {
         return this;
     }
 
+    /** Writes the child's output to one file and its errors to another, in place of what they hold. */
+    public Launch outputTo(Path output, Path errors) {
+        builder.redirectOutput(output.toFile()).redirectError(errors.toFile());
+        return this;
+    }
+
     /** Gives the child this process's input, output and errors. */
     public Launch inheritIo() {
         builder.inheritIO();

@@ -11,6 +11,7 @@ import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.runtime.overview.FleetStatus;
+import dev.coord.runtime.overview.OpenRun;
 import dev.coord.runtime.overview.Presence;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
@@ -44,7 +45,8 @@ public record StatusResult(
         List<EntryResult> entries,
         List<ClaimInfo> claims,
         List<Held> locks,
-        List<ForecastConflict> conflicts) {
+        List<ForecastConflict> conflicts,
+        List<OpenRun> runs) {
     private static final int ROWS_ON_SCREEN = 16;
 
     /** A task that is held or submitted. */
@@ -87,7 +89,8 @@ public record StatusResult(
                         .map(grant -> new Held(
                                 grant.resource().kind(), grant.resource().name(), grant.agent(), grant.expiresAt()))
                         .toList(),
-                status.conflicts());
+                status.conflicts(),
+                status.runs());
     }
 
     String text() {
@@ -122,6 +125,14 @@ public record StatusResult(
                                         task -> cells(
                                                 task.task, task.state, task.agent, left(task.expiresAt), task.title))),
                         section(entries, "coord queue list", shown -> EntryResult.table(shown, "")),
+                        section(
+                                runs,
+                                "coord workflow list",
+                                shown -> TextTable.of(
+                                        shown,
+                                        "",
+                                        "RUN STATE STEP RUNNER",
+                                        run -> cells(run.run(), run.state(), run.step(), run.runner()))),
                         section(
                                 claims,
                                 "coord claim list",

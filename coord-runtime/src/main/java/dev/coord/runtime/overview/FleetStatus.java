@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param locks the held mutexes, and the leases that belong to no task
  * @param queue absent outside a repository
  * @param conflicts those that are coming among live branches
+ * @param runs the runs of workflows that have not ended
  */
 public record FleetStatus(
         Instant at,
@@ -29,4 +30,5 @@ public record FleetStatus(
         List<ClaimInfo> claims,
         List<Grant> locks,
         @Nullable QueueStatus queue,
-        List<ForecastConflict> conflicts) {}
+        List<ForecastConflict> conflicts,
+        List<OpenRun> runs) {}

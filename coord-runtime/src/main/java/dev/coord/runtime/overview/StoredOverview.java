@@ -14,6 +14,7 @@ import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.Settings;
+import dev.coord.runtime.workflow.OpenRuns;
 import dev.coord.task.Task;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +82,8 @@ public record StoredOverview(
                     ClaimRules.list(tx),
                     locks,
                     queue,
-                    conflicts);
+                    conflicts,
+                    OpenRuns.read(tx));
         });
     }
 }

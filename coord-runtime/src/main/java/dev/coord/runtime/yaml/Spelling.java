@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds what a user probably meant. */
@@ -18,6 +19,15 @@ public final class Spelling {
                 typed.substring(0, Math.min(typed.length(), COMPARED_CHARS)).toLowerCase(Locale.ROOT);
         return Collections.min(
                 candidates, Comparator.comparingInt(candidate -> edits(start, candidate.toLowerCase(Locale.ROOT))));
+    }
+
+    /** Returns the nearest candidate, if it is near enough to be a slip of the hand. */
+    public static Optional<String> near(String typed, Collection<String> candidates) {
+        return candidates.isEmpty() || typed.length() > COMPARED_CHARS
+                ? Optional.empty()
+                : Optional.of(nearest(typed, candidates))
+                        .filter(best -> 2 * edits(typed.toLowerCase(Locale.ROOT), best.toLowerCase(Locale.ROOT))
+                                < typed.length() + best.length());
     }
 
     private static int edits(String from, String to) {

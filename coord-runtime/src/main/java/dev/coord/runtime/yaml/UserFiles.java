@@ -35,13 +35,16 @@ public final class UserFiles {
     /** Returns a UTF-8 file's text, without a byte-order mark and with each line ended by a line feed alone. */
     public static String text(Path file, int maxBytes) {
         try {
-            return UTF_8.newDecoder()
+            return plain(UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(bytes(file, maxBytes)))
-                    .toString()
-                    .replaceFirst("^\\uFEFF", "")
-                    .replaceAll("\\r\\n?", "\n");
+                    .toString());
         } catch (CharacterCodingException e) {
             throw NotAppliedException.invalid(file + " is not UTF-8 text.", "Save it as UTF-8.");
         }
+    }
+
+    /** Returns a text without a byte-order mark and with each line ended by a line feed alone. */
+    public static String plain(String text) {
+        return text.replaceFirst("^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
     }
 }

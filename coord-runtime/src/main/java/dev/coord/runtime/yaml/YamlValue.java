@@ -47,6 +47,11 @@ public final class YamlValue {
         return place;
     }
 
+    /** Returns where a key of this mapping stands, or if it has no such key, where the mapping does. */
+    public Place placeOfKey(String key) {
+        return mapping().keys.getOrDefault(key, place);
+    }
+
     /** Returns whether there is a value; an empty one and {@code null} count as none. */
     public boolean isPresent() {
         return content != null;

@@ -1,0 +1,16 @@
+package dev.coord.workflow.definition;
+
+import org.jspecify.annotations.Nullable;
+
+/** A way out of a step. */
+public record Edge(Kind kind, @Nullable Text condition, Text to) {
+    /** When it is taken. */
+    public enum Kind {
+        /** The step succeeded, and this is the first edge whose condition holds. */
+        NEXT,
+        /** The step failed, and produced nothing. */
+        ON_FAILURE,
+        /** The step was not run, since it has had its {@code max_visits}. */
+        ON_EXHAUSTED
+    }
+}

@@ -1,0 +1,112 @@
+package dev.coord.workflow.operations;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.coord.ErrorCode;
+import dev.coord.core.engine.Json;
+import dev.coord.runtime.catalogue.Reply;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.workflow.Question;
+import dev.coord.workflow.Run;
+import dev.coord.workflow.RunId;
+import dev.coord.workflow.RunState;
+import dev.coord.workflow.Workflows;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as the doors show it.
+ *
+ * @param outputs the directory with the steps' full output
+ * @param hint what to do next, if the run waits for somebody
+ */
+record RunResult(
+        RunId run,
+        String workflow,
+        String file,
+        RunState state,
+        String step,
+        @Nullable String runner,
+        Map<String, Object> fields,
+        List<Question> questions,
+        Map<String, Object> result,
+        @Nullable String failure,
+        Path outputs,
+        @Nullable String hint,
+        Instant startedAt,
+        Instant updatedAt) {
+
+    /** The result of driving a run, whose exit status says how far it came. */
+    record Driven(@JsonValue RunResult run) implements Reply.WithStatus {
+        @Override
+        public int exitStatus() {
+            return run.state == RunState.SUCCEEDED
+                    ? 0
+                    : (run.state.hasEnded() ? ErrorCode.REJECTED : ErrorCode.UNKNOWN).exitStatus();
+        }
+    }
+
+    static RunResult of(Run run, Workflows workflows) {
+        return new RunResult(
+                run.run(),
+                run.workflow(),
+                run.file(),
+                run.state(),
+                run.step(),
+                run.runner(),
+                run.fields(),
+                run.questions(),
+                run.result(),
+                run.failure(),
+                workflows.outputs(run.run()),
+                hint(run),
+                run.startedAt(),
+                run.updatedAt());
+    }
+
+    private static @Nullable String hint(Run run) {
+        if (!run.questions().isEmpty()) {
+            Question first = run.questions().get(0);
+            return "Answer with: coord workflow answer " + run.run() + " " + first.gate()
+                    + first.asks().entrySet().stream()
+                            .map(field -> " --set " + field.getKey() + "="
+                                    + field.getValue().toUpperCase(Locale.ROOT).replaceAll("<.*", ""))
+                            .collect(Collectors.joining());
+        }
+        return run.state().hasEnded() || run.runner() != null
+                ? null
+                : "Nobody drives it. Go on with: coord workflow resume " + run.run();
+    }
+
+    String text() {
+        TextTable table = new TextTable()
+                .row("Run", run)
+                .row("State", Json.word(state) + " at " + step + (runner == null ? "" : ", driven by " + runner));
+        Optional.ofNullable(failure).ifPresent(why -> table.row("Failure", why));
+        rows(table, "Result", result);
+        for (Question question : questions) {
+            table.row("Gate", question.gate() + ": " + question.text());
+            rows(table, "", question.shows());
+        }
+        return table.row("Outputs", outputs) + (hint == null ? "" : "\n" + hint);
+    }
+
+    String fullText() {
+        TextTable table = new TextTable();
+        rows(table, "", fields);
+        return text() + (fields.isEmpty() ? "" : "\n\nFields\n" + table);
+    }
+
+    private static void rows(TextTable table, String heading, Map<String, Object> values) {
+        String label = heading;
+        for (Map.Entry<String, Object> value : values.entrySet()) {
+            table.row(label, value.getKey() + " = " + Json.write(value.getValue()));
+            label = "";
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.coord.workflow.run;
+
+import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Request;
+import dev.coord.core.engine.Rule;
+import dev.coord.core.engine.Session;
+import dev.coord.core.lease.HeldLease;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.lease.StoredLeases;
+import dev.coord.lease.Grant;
+import dev.coord.lease.Lease;
+import dev.coord.task.TaskId;
+import dev.coord.workflow.Run;
+import dev.coord.workflow.RunId;
+import dev.coord.workflow.RunState;
+import dev.coord.workflow.definition.Definition;
+import dev.coord.workflow.definition.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The workflows API, through the commit loop. */
+public final class StoredRuns {
+    private final Setup setup;
+    private final Session session;
+
+    public StoredRuns(Setup setup) {
+        this.setup = setup;
+        this.session = StoredLeases.sessionOf(setup.agent());
+    }
+
+    /** Records a run at its first step. */
+    public Run start(Definition definition, Map<String, ?> given) {
+        Map<String, Object> all = new TreeMap<>(given);
+        List<Field> declared = definition.outline().inputs();
+        declared.forEach(input ->
+                Optional.ofNullable(input.fallback()).ifPresent(value -> all.putIfAbsent(input.name(), value)));
+        Map<String, Object> inputs = Values.given("The input", Field.types(declared), all);
+        Pin pin = Pin.of(definition);
+        return session.request(
+                        Request.of("workflow.start", Run.class, pin.workflow().sha256(), inputs),
+                        tx -> Outcome.ok(
+                                RunRules.start(tx, definition, pin, inputs).toRun(null)))
+                .orElseThrow();
+    }
+
+    /** Takes a run, if it is pinned to this workflow, and drives it. */
+    public Outcome<Run> drive(RunId id, Definition definition) {
+        Pin pin = Pin.of(definition);
+        Rule<Grant> take = tx -> RunRules.open(tx, id)
+                .flatMap(at -> unchanged(at, RunRules.difference(tx, id, definition, pin)))
+                .flatMap(at -> RunRules.free(tx, at))
+                .flatMap(at -> LeaseRules.grant(tx, RunRules.role(id), setup.ttl(), null));
+        Outcome<Checkpoint> driven = whenFree(Request.of("workflow.resume", Grant.class, id), take)
+                .flatMap(grant -> {
+                    try (Lease lease = new HeldLease(session, grant)) {
+                        return new Runner(setup, definition, new Ledger(session.withRequestId(null), id, lease.token()))
+                                .drive(lease);
+                    }
+                });
+        if (driven.isOk()) {
+            return driven.map(at -> at.toRun(null));
+        }
+        Checkpoint now = session.read(tx -> RunRules.require(tx, id));
+        if (now.state() == RunState.CANCELLED) {
+            // This runner may have added a task just after the run was cancelled.
+            endWork(now);
+        }
+        return now.state().hasEnded() ? Outcome.ok(now.toRun(null)) : driven.map(at -> at.toRun(null));
+    }
+
+    /** Pins a run to a changed workflow, if its state fits. */
+    public Outcome<Run> migrate(RunId id, Definition definition) {
+        Pin pin = Pin.of(definition);
+        Rule<Checkpoint> rule = tx -> RunRules.open(tx, id).flatMap(at -> {
+            if (RunRules.difference(tx, id, definition, pin).isEmpty()) {
+                return Outcome.ok(at.migrated(definition, at.number(), at.fields(), Map.of()));
+            }
+            return RunRules.free(tx, at)
+                    .flatMap(free -> Migration.fit(free, definition))
+                    .map(fitted -> {
+                        RunRules.pin(tx, id, pin);
+                        RunRules.save(
+                                tx,
+                                fitted,
+                                RunRules.event("WorkflowMigrated", fitted)
+                                        .with("sha256", pin.workflow().sha256()));
+                        return at;
+                    });
+        });
+        // The rule answers with the parts that it replaced, whose commands no later runner would know of.
+        return whenFree(Request.of("workflow.migrate", Checkpoint.class, id), rule)
+                .map(replaced -> {
+                    replaced.parts().forEach((name, part) -> part.endCommand(replaced.key(name)));
+                    return get(id);
+                });
+    }
+
+    /** Answers one question. */
+    public Outcome<Run> answer(RunId id, String gate, Map<String, ?> fields) {
+        return session.request(
+                Request.of("workflow.answer", Run.class, id, gate, fields),
+                tx -> RunRules.open(tx, id)
+                        .flatMap(at -> Answers.answer(tx, at, gate, fields))
+                        .map(at -> RunRules.describe(tx, at)));
+    }
+
+    /** Ends a run and its work. After a crash between the two, a repeat does the rest. */
+    public Outcome<Run> cancel(RunId id) {
+        return session.requestThen(
+                Request.of("workflow.cancel", Checkpoint.class, id), tx -> RunRules.cancel(tx, id), cancelled -> {
+                    endWork(cancelled);
+                    return cancelled.toRun(null);
+                });
+    }
+
+    /** Returns a run. */
+    public Run get(RunId id) {
+        return session.read(tx -> RunRules.describe(tx, RunRules.require(tx, id)));
+    }
+
+    /** Returns the runs, oldest first. */
+    public List<Run> list(boolean endedToo) {
+        return session.read(tx -> RunRules.list(tx, endedToo).stream()
+                .map(at -> RunRules.describe(tx, at))
+                .toList());
+    }
+
+    /** These requests are safe to repeat, so they leave the caller's id to the start of the run. */
+    private <T> Outcome<T> whenFree(Request<T> request, Rule<T> rule) {
+        return session.withRequestId(null)
+                .await(request, setup.patience(), refusal -> refusal.code() == ErrorCode.HELD, rule);
+    }
+
+    private static Outcome<Checkpoint> unchanged(Checkpoint at, String difference) {
+        return difference.isEmpty()
+                ? Outcome.ok(at)
+                : Outcome.refused(Refusal.of(
+                                ErrorCode.VERSION_CONFLICT,
+                                "The files of run " + at.run() + " have changed since it was pinned to them.\n"
+                                        + difference,
+                                "Restore them, or go on with the new ones: coord workflow resume " + at.run()
+                                        + " --migrate")
+                        .with("difference", difference));
+    }
+
+    private void endWork(Checkpoint cancelled) {
+        cancelled.parts().forEach((name, part) -> {
+            if (part.phase() == Progress.Phase.STARTED && part.kind() == Progress.Kind.TASK) {
+                setup.tasks()
+                        .find(new TaskId(cancelled.key(name)))
+                        .ifPresent(task -> setup.tasks().cancel(task.task()));
+            }
+            part.endCommand(cancelled.key(name));
+        });
+    }
+}
