@@ -16,6 +16,7 @@
     <module>coord-store-file</module>
     <module>coord-git</module>
     <module>coord-github</module>
+    <module>coord-servers</module>
     <module>coord-store-jdbc</module>
     <module>coord-store-git</module>
     <module>coord-runtime</module>

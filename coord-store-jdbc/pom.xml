@@ -33,7 +33,8 @@
     </dependency>
     <dependency>
       <groupId>dev.coord</groupId>
-      <artifactId>coord-git</artifactId>
+      <artifactId>coord-servers</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

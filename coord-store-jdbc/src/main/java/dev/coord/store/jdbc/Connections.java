@@ -4,7 +4,13 @@ import dev.coord.NotAppliedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 
@@ -29,6 +35,16 @@ final class Connections {
     final String prefix;
     final String namespace;
     private final DataSource source;
+
+    /** Threads that nobody interrupts. Each ends after a second without work. */
+    private final Executor sheltered = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            work -> new Thread(work, "coord-jdbc"));
+
     private volatile boolean closed;
 
     Connections(DataSource source, String prefix, String namespace) {
@@ -47,6 +63,17 @@ final class Connections {
 
     /** Runs statements that each commit by themselves. */
     <T> T use(Job<T> job) {
+        if (dialect.survivesInterrupts()) {
+            return repeat(job);
+        }
+        try {
+            return CompletableFuture.supplyAsync(() -> repeat(job), sheltered).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException fault ? fault : e;
+        }
+    }
+
+    private <T> T repeat(Job<T> job) {
         long deadline = System.nanoTime() + LOCK_TIMEOUT.toNanos();
         while (true) {
             if (closed) {

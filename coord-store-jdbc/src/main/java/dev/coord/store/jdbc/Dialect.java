@@ -59,6 +59,11 @@ interface Dialect {
         return false;
     }
 
+    /** Returns whether a thread may be interrupted while it is in the driver. */
+    default boolean survivesInterrupts() {
+        return true;
+    }
+
     /** Sets a borrowed connection up. */
     default Restore adjust(Connection connection) throws SQLException {
         return () -> {};

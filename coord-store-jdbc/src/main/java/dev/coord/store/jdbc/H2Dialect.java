@@ -51,4 +51,16 @@ final class H2Dialect implements Dialect {
             sql.execute("CHECKPOINT SYNC");
         }
     }
+
+    /** Locks a row that never changes: rolling back a lock can undo the update of a holder that was still committing. */
+    @Override
+    public String lock() {
+        return "SELECT version FROM coord_schema WHERE ? IS NOT NULL FOR UPDATE";
+    }
+
+    /** An interrupt during a write closes H2's file for every connection. */
+    @Override
+    public boolean survivesInterrupts() {
+        return false;
+    }
 }

@@ -110,6 +110,7 @@ abstract class DatabaseTest extends StoreContract {
         CompletableFuture<List<CommitResult>> waiting;
         try (Connection rival = pool.getConnection()) {
             execute(rival, "UPDATE coord_head SET revision = revision");
+            execute(rival, "UPDATE coord_schema SET version = version");
             waiting = CompletableFuture.supplyAsync(() -> store.commit(
                     List.of(Commit.before(deadline).put(KEY, "late").build())));
             Thread.sleep(Math.max(0, Duration.between(Instant.now(), deadline).toMillis()) + 50);

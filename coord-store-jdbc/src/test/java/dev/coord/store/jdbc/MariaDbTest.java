@@ -2,6 +2,7 @@ package dev.coord.store.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.servers.Server;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.CommitResult;
 import dev.coord.spi.store.Read;

@@ -9,6 +9,7 @@ import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;
 import dev.coord.git.process.Child;
+import dev.coord.servers.Server;
 import dev.coord.testkit.check.EventsAssert;
 import dev.coord.testkit.check.Invariant;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.coord.store.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coord.servers.Server;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Store;

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import org.opentest4j.TestAbortedException;
 
 /** Restoring, closing and reopening. */
 final class LifeClauses {
@@ -72,21 +71,27 @@ final class LifeClauses {
                     t.store().restore(image(EVENTS));
                     assertThat(Trial.log(t.store())).isEqualTo(EVENTS);
                 }),
-                new Clause(DURABLE, "records, events, trims and numbering survive reopening", t -> {
-                    if (!t.store().traits().durable()) {
-                        throw new TestAbortedException("The store's traits say that it is not durable.");
-                    }
-                    t.apply(t.change().put(A, "1").put(B, "1").event("x").event("y"));
-                    t.apply(t.change().put(A, "2").delete(B).event("z"));
-                    t.store().trim(1);
-                    List<Object> before = Trial.contents(t.store());
-                    Commit.Builder next = t.change().expect(A, 2).event("next");
-                    t.closeClients();
-                    Store reopened = t.connect();
-                    assertThat(Trial.contents(reopened)).isEqualTo(before);
-                    assertThat(ModelClause.withoutTime(Trial.commit(reopened, next)))
-                            .isEqualTo(List.of(3L, 4L));
-                }),
+                new Clause(
+                        DURABLE,
+                        "records, events, trims and numbering reach a new client, if durable after all others have closed",
+                        t -> {
+                            t.apply(t.change()
+                                    .put(A, "1")
+                                    .put(B, "1")
+                                    .event("x")
+                                    .event("y"));
+                            t.apply(t.change().put(A, "2").delete(B).event("z"));
+                            t.store().trim(1);
+                            List<Object> before = Trial.contents(t.store());
+                            Commit.Builder next = t.change().expect(A, 2).event("next");
+                            if (t.store().traits().durable()) {
+                                t.closeClients();
+                            }
+                            Store reopened = t.connect();
+                            assertThat(Trial.contents(reopened)).isEqualTo(before);
+                            assertThat(ModelClause.withoutTime(Trial.commit(reopened, next)))
+                                    .isEqualTo(List.of(3L, 4L));
+                        }),
                 new Clause(CLIENTS, "closing one client, even twice, leaves another alone", t -> {
                     Store other = t.connect();
                     assertThat(other.traits()).isEqualTo(t.store().traits());

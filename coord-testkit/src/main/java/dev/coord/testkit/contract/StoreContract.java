@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.opentest4j.TestAbortedException;
 
 /**
  * The tests that a {@link Store} must pass. Extend this class, and say how to make a new store:
@@ -27,8 +26,7 @@ import org.opentest4j.TestAbortedException;
  * }</pre>
  *
  * <p>The suite obeys the store's {@linkplain Store#traits() traits}: it tests the declared limits, allows for the
- * declared skew, and commits less where writes are costly. A test that cannot run on a store is reported as skipped,
- * with the reason. A failure names the {@linkplain StoreRule rule} that was broken.
+ * declared skew, and commits less where writes are costly. It skips nothing. A failure names the {@linkplain StoreRule rule} that was broken.
  */
 public abstract class StoreContract {
     /** Creates the suite. */
@@ -79,10 +77,6 @@ public abstract class StoreContract {
                     clause.body().run(trial);
                 }
             });
-        } catch (TestAbortedException e) {
-            // Build tools print a count of skipped tests, and not their reasons.
-            System.out.println(getClass().getSimpleName() + " skips \"" + clause.name() + "\". " + e.getMessage());
-            throw e;
         } catch (Exception | AssertionError e) {
             throw new AssertionError(
                     "The store breaks the rule " + clause.rule().describe() + ".\nIt should hold that " + clause.name()

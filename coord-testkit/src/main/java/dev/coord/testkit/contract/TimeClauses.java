@@ -48,7 +48,7 @@ final class TimeClauses {
                 }),
                 new Clause(CLOCK, "time passes without a commit, and closes a window", t -> {
                     Instant start = t.start();
-                    if (start.equals(Trial.CLOCK_START)) {
+                    if (t.followsTheClock()) {
                         t.clock().advance(Duration.ofMillis(1));
                     }
                     while (!t.now().isAfter(start)) {
@@ -74,10 +74,7 @@ final class TimeClauses {
                     assertThat(Trial.apply(t.connect(), t.change()).at()).isAfterOrEqualTo(stamped);
                 }),
                 new Clause(CLOCK, "time holds when the machine's clock is set back", t -> {
-                    t.clock().advance(Duration.ofMinutes(10).plusNanos(1500));
-                    Instant reported = t.now();
-                    assertThat(reported).isEqualTo(t.start().plus(Duration.ofMinutes(10)));
-                    t.clock().rewind(Duration.ofMinutes(5));
+                    Instant reported = t.followsTheClock() ? setBack(t) : standStill(t);
                     assertThat(t.now()).isAfterOrEqualTo(reported);
                     assertThat(t.commit(Commit.before(reported))).isEqualTo(OUTSIDE);
                     assertThat(t.apply(t.change()).at()).isAfterOrEqualTo(reported);
@@ -122,6 +119,15 @@ final class TimeClauses {
                     interrupter.get();
                     t.apply(t.change());
                 }));
+    }
+
+    /** Sets the suite's clock back after the store has told a time, which is returned. */
+    private static Instant setBack(Trial t) {
+        t.clock().advance(Duration.ofMinutes(10).plusNanos(1500));
+        Instant reported = t.now();
+        assertThat(reported).isEqualTo(t.start().plus(Duration.ofMinutes(10)));
+        t.clock().rewind(Duration.ofMinutes(5));
+        return reported;
     }
 
     /** Restores an image from the future, which holds even a clock that the suite cannot move at a known instant. */

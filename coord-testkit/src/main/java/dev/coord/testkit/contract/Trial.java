@@ -26,7 +26,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.opentest4j.TestAbortedException;
 
 /** One new store under test, with the words in which the clauses speak of it. */
 final class Trial implements AutoCloseable {
@@ -88,11 +87,12 @@ final class Trial implements AutoCloseable {
         return Duration.ofHours(1).plus(store().traits().clockSkew().multipliedBy(2));
     }
 
-    /** Returns the suite's clock, and skips the test if the store does not follow it. */
+    /** Returns whether the store tells the suite's time, and not that of a clock of its own. */
+    boolean followsTheClock() {
+        return start().equals(CLOCK_START);
+    }
+
     ManualClock clock() {
-        if (!start().equals(CLOCK_START)) {
-            throw new TestAbortedException("The store has its own clock, which the suite cannot move.");
-        }
         return clock;
     }
 

@@ -1,10 +1,12 @@
-package dev.coord.store.jdbc;
+package dev.coord.servers;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
+import dev.coord.git.queue.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,18 +24,19 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 
 /** A real server in a temporary directory, on a free loopback port. */
-final class Server implements AutoCloseable {
+public final class Server implements AutoCloseable {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
     private static final Duration TO_START = Duration.ofMinutes(2);
 
-    final int port = freePort();
-    final Path directory;
+    public final int port = freePort();
+    public final Path directory;
     private final String urlTemplate;
-    private List<String> command;
-    private Child process;
+    private List<String> command = List.of();
+    private @Nullable Child process;
 
     private Server(String urlTemplate) throws IOException {
         this.urlTemplate = urlTemplate;
@@ -46,7 +49,12 @@ final class Server implements AutoCloseable {
     }
 
     /** The server's zone is far from UTC and has daylight saving, and its default is not to flush. */
-    static Server postgres() throws IOException {
+    public static Server postgres() throws IOException {
+        return postgres("synchronous_commit=off");
+    }
+
+    /** Takes one setting, such as {@code synchronous_commit=on}. */
+    public static Server postgres(String setting) throws IOException {
         Path initdb = program("initdb", "PostgreSQL");
         Server server =
                 new Server("jdbc:postgresql://127.0.0.1:%d/postgres?user=coord&sslmode=disable&gssEncMode=disable");
@@ -65,12 +73,12 @@ final class Server implements AutoCloseable {
                 "-c",
                 "timezone=Australia/Lord_Howe",
                 "-c",
-                "synchronous_commit=off",
+                setting,
                 "-c",
                 "max_connections=150");
     }
 
-    static Server mariaDb() throws IOException {
+    public static Server mariaDb() throws IOException {
         Path daemon = program("mariadbd", "MariaDB");
         Server server = new Server("jdbc:mariadb://127.0.0.1:%d/coord?user=root&createDatabaseIfNotExist=true");
         return server.start(
@@ -85,7 +93,7 @@ final class Server implements AutoCloseable {
                 "--innodb-log-file-size=32M");
     }
 
-    static Server pgBouncer(Server postgres) throws IOException {
+    public static Server pgBouncer(Server postgres) throws IOException {
         Path bouncer = program("pgbouncer", "PgBouncer");
         Server server = new Server(postgres.urlTemplate);
         Files.writeString(server.directory.resolve("users"), "\"coord\" \"\"\n");
@@ -97,16 +105,16 @@ final class Server implements AutoCloseable {
         return server.start(bouncer.toString(), "bouncer.ini");
     }
 
-    String url() {
+    public String url() {
         return url(port);
     }
 
-    String url(int otherPort) {
+    public String url(int otherPort) {
         return String.format(Locale.ROOT, urlTemplate, otherPort);
     }
 
     /** Ends every process of the server with {@code kill -9}, and starts it again. */
-    void crashAndRestart() {
+    public void crashAndRestart() {
         kill();
         launch();
     }
@@ -114,11 +122,11 @@ final class Server implements AutoCloseable {
     @Override
     public void close() {
         kill();
-        Launch.of(directory.getParent(), List.of("rm", "-rf", directory.toString()))
-                .run();
+        Disk.deleteTree(directory);
     }
 
     private void kill() {
+        Child process = requireNonNull(this.process);
         ProcessHandle.of(process.pid())
                 .ifPresent(parent -> Stream.concat(Stream.of(parent), parent.descendants())
                         .toList()
@@ -141,27 +149,28 @@ final class Server implements AutoCloseable {
 
     private void launch() {
         long deadline = System.nanoTime() + TO_START.toNanos();
-        process = Launch.of(directory, command).timeout(Duration.ofHours(1)).start();
+        Child child = spawn();
         while (true) {
             try (Connection connection = DriverManager.getConnection(url())) {
                 return;
             } catch (SQLException e) {
-                assertThat(System.nanoTime() < deadline)
-                        .as(() -> e + "\n" + process.errors())
-                        .isTrue();
+                if (System.nanoTime() > deadline) {
+                    throw new IllegalStateException(child.errors(), e);
+                }
                 LockSupport.parkNanos(100_000_000);
                 // PostgreSQL gives up while a process of its last life is still on its way out.
-                if (ProcessHandle.of(process.pid())
-                                .filter(ProcessHandle::isAlive)
-                                .isEmpty()
-                        && process.errors().contains("still in use")) {
-                    process.close();
-                    process = Launch.of(directory, command)
-                            .timeout(Duration.ofHours(1))
-                            .start();
+                if (ProcessHandle.of(child.pid()).filter(ProcessHandle::isAlive).isEmpty()
+                        && child.errors().contains("still in use")) {
+                    child.close();
+                    child = spawn();
                 }
             }
         }
+    }
+
+    private Child spawn() {
+        process = Launch.of(directory, command).timeout(Duration.ofHours(12)).start();
+        return process;
     }
 
     /** These servers refuse to run as root. */

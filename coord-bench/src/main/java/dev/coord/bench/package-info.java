@@ -1,0 +1,5 @@
+/** Benchmarks. Every figure is a ratio of two things that were measured in turns, in one run. */
+@NullMarked
+package dev.coord.bench;
+
+import org.jspecify.annotations.NullMarked;
