@@ -5,6 +5,7 @@ module dev.coord.api {
     exports dev.coord;
     exports dev.coord.claim;
     exports dev.coord.event;
+    exports dev.coord.flag;
     exports dev.coord.lease;
     exports dev.coord.message;
     exports dev.coord.queue;
@@ -14,5 +15,6 @@ module dev.coord.api {
     exports dev.coord.spi.store;
     exports dev.coord.spi.worktree;
     exports dev.coord.task;
+    exports dev.coord.watch;
     exports dev.coord.work;
 }

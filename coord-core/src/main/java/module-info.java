@@ -18,6 +18,8 @@ open module dev.coord.core {
             dev.coord.cli;
     exports dev.coord.core.mutex to
             dev.coord.runtime;
+    exports dev.coord.core.watch to
+            dev.coord.runtime;
     exports dev.coord.core.work to
             dev.coord.runtime;
     exports dev.coord.core.task to

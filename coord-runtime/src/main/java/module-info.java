@@ -6,12 +6,14 @@ open module dev.coord.runtime {
     requires com.fasterxml.jackson.databind;
     requires dev.coord.git;
     requires dev.coord.store.file;
+    requires java.net.http;
     requires org.slf4j;
     requires org.snakeyaml.engine;
 
     exports dev.coord.runtime;
     exports dev.coord.runtime.catalogue;
     exports dev.coord.runtime.overview;
+    exports dev.coord.runtime.watch;
     exports dev.coord.runtime.work;
     exports dev.coord.runtime.queue to
             dev.coord.workflow;

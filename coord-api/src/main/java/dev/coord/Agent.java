@@ -2,12 +2,18 @@ package dev.coord;
 
 import dev.coord.claim.Claims;
 import dev.coord.event.EventLog;
+import dev.coord.flag.Flags;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
 import dev.coord.message.Messages;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
+import dev.coord.watch.Audit;
+import dev.coord.watch.Heartbeats;
+import dev.coord.watch.Incidents;
+import dev.coord.watch.Watchdog;
+import dev.coord.watch.WatchdogSettings;
 import java.time.Duration;
 
 /** The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads. */
@@ -42,6 +48,21 @@ public interface Agent {
 
     /** Returns this agent's messages. */
     Messages messages();
+
+    /** Returns the flags. */
+    Flags flags();
+
+    /** Returns the streams that report, and what is expected of them. */
+    Heartbeats heartbeats();
+
+    /** Returns what the watchdog has found. */
+    Incidents incidents();
+
+    /** Returns a watchdog, which does nothing until it is started or asked to sweep. */
+    Watchdog watchdog(WatchdogSettings settings);
+
+    /** Returns the archiving of the event log. */
+    Audit audit();
 
     /** Has this agent count as present in the repository for as long as the lease is held. */
     Lease announce(Duration ttl);

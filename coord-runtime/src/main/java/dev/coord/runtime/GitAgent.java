@@ -7,6 +7,7 @@ import dev.coord.core.agent.CoreAgent;
 import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Session;
 import dev.coord.event.EventLog;
+import dev.coord.flag.Flags;
 import dev.coord.git.process.Launch;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
@@ -17,6 +18,12 @@ import dev.coord.runtime.overview.Overview;
 import dev.coord.runtime.overview.StoredOverview;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
+import dev.coord.watch.Archive;
+import dev.coord.watch.Audit;
+import dev.coord.watch.Heartbeats;
+import dev.coord.watch.Incidents;
+import dev.coord.watch.Watchdog;
+import dev.coord.watch.WatchdogSettings;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import dev.coord.work.Worker;
@@ -86,8 +93,48 @@ public final class GitAgent implements Agent, Worker {
     }
 
     @Override
+    public Flags flags() {
+        return core.flags();
+    }
+
+    @Override
+    public Heartbeats heartbeats() {
+        return core.heartbeats();
+    }
+
+    @Override
+    public Incidents incidents() {
+        return core.incidents();
+    }
+
+    @Override
+    public Watchdog watchdog(WatchdogSettings settings) {
+        return core.watchdog(settings);
+    }
+
+    @Override
+    public Audit audit() {
+        return core.audit();
+    }
+
+    @Override
     public Lease announce(Duration ttl) {
         return core.announce(ttl);
+    }
+
+    /** Returns the watchdog that the settings describe, which does nothing until it is started or asked to sweep. */
+    public Watchdog watchdog() {
+        return watchdog(watchdogSettings());
+    }
+
+    /** Returns the settings' thresholds with their receivers, GitHub's issues and the archive, to change or to use as they are. */
+    public WatchdogSettings watchdogSettings() {
+        return new Watching(site).watchdog();
+    }
+
+    /** Returns the archive that the settings name: by default in coord's directory, or outside a repository under {@code XDG_STATE_HOME}. */
+    public Archive archive() {
+        return new Watching(site).archive();
     }
 
     /** Returns the backing up, moving and checking of the whole store. */

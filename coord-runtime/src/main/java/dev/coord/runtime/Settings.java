@@ -5,6 +5,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.claim.ClaimSettings;
 import dev.coord.core.engine.Caller;
 import dev.coord.github.GitHubSettings;
+import dev.coord.runtime.watch.WatchSettings;
 import dev.coord.task.TaskSettings;
 import dev.coord.work.WorkSettings;
 import java.nio.file.Path;
@@ -26,10 +27,16 @@ public record Settings(
         TaskSettings tasks,
         ClaimSettings claims,
         Map<String, Path> repositories,
-        @Nullable GitHubSettings github) {
+        @Nullable GitHubSettings github,
+        WatchSettings watch) {
     /** The settings of a repository that has no {@code coord.yaml}. */
-    public static final Settings DEFAULT =
-            new Settings(WorkSettings.defaults(), TaskSettings.DEFAULT, ClaimSettings.DEFAULT, Map.of(), null);
+    public static final Settings DEFAULT = new Settings(
+            WorkSettings.defaults(),
+            TaskSettings.DEFAULT,
+            ClaimSettings.DEFAULT,
+            Map.of(),
+            null,
+            WatchSettings.DEFAULT);
 
     public Settings {
         repositories = Collections.unmodifiableMap(new TreeMap<>(repositories));
@@ -43,29 +50,34 @@ public record Settings(
 
     /** Returns these settings with the target, the remote and the worktrees set otherwise. */
     public Settings withWork(UnaryOperator<WorkSettings.Builder> change) {
-        return new Settings(change.apply(work.toBuilder()).build(), tasks, claims, repositories, github);
+        return new Settings(change.apply(work.toBuilder()).build(), tasks, claims, repositories, github, watch);
     }
 
     /** Returns these settings with tasks scheduled and named otherwise. */
     public Settings withTasks(UnaryOperator<TaskSettings> change) {
-        return new Settings(work, change.apply(tasks), claims, repositories, github);
+        return new Settings(work, change.apply(tasks), claims, repositories, github, watch);
     }
 
     /** Returns these settings with other components and concepts. */
     public Settings withClaims(UnaryOperator<ClaimSettings> change) {
-        return new Settings(work, tasks, change.apply(claims), repositories, github);
+        return new Settings(work, tasks, change.apply(claims), repositories, github, watch);
     }
 
     /** Returns these settings with one more repository. */
     public Settings withRepository(String name, Path path) {
         Map<String, Path> more = new TreeMap<>(repositories);
         more.put(name, path);
-        return new Settings(work, tasks, claims, more, github);
+        return new Settings(work, tasks, claims, more, github, watch);
     }
 
     /** Returns these settings with a repository on GitHub. Where there is a remote, the queue works with it. */
     public Settings withGitHub(GitHubSettings hosted) {
-        return new Settings(work, tasks, claims, repositories, hosted);
+        return new Settings(work, tasks, claims, repositories, hosted, watch);
+    }
+
+    /** Returns these settings with the watchdog, its alerts or supervision set otherwise. */
+    public Settings withWatch(UnaryOperator<WatchSettings> change) {
+        return new Settings(work, tasks, claims, repositories, github, change.apply(watch));
     }
 
     static boolean isSelf(String repository) {

@@ -2,9 +2,11 @@ package dev.coord.core.agent;
 
 import dev.coord.Agent;
 import dev.coord.claim.Claims;
+import dev.coord.core.audit.StoredAudit;
 import dev.coord.core.claim.StoredClaims;
 import dev.coord.core.engine.Session;
 import dev.coord.core.event.StoredEventLog;
+import dev.coord.core.flag.StoredFlags;
 import dev.coord.core.lease.StoredLeases;
 import dev.coord.core.message.StoredMessages;
 import dev.coord.core.mutex.StoredMutex;
@@ -12,13 +14,22 @@ import dev.coord.core.queue.QueueRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StoredBranches;
 import dev.coord.core.task.StoredTasks;
+import dev.coord.core.watch.StoredHeartbeats;
+import dev.coord.core.watch.StoredIncidents;
+import dev.coord.core.watch.StoredWatchdog;
 import dev.coord.event.EventLog;
+import dev.coord.flag.Flags;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
 import dev.coord.message.Messages;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
+import dev.coord.watch.Audit;
+import dev.coord.watch.Heartbeats;
+import dev.coord.watch.Incidents;
+import dev.coord.watch.Watchdog;
+import dev.coord.watch.WatchdogSettings;
 import java.time.Duration;
 
 /** The mechanisms that need only a store. */
@@ -74,6 +85,31 @@ public class CoreAgent implements Agent {
     @Override
     public Messages messages() {
         return new StoredMessages(session);
+    }
+
+    @Override
+    public Flags flags() {
+        return new StoredFlags(session);
+    }
+
+    @Override
+    public Heartbeats heartbeats() {
+        return new StoredHeartbeats(session);
+    }
+
+    @Override
+    public Incidents incidents() {
+        return new StoredIncidents(session);
+    }
+
+    @Override
+    public Watchdog watchdog(WatchdogSettings settings) {
+        return new StoredWatchdog(session, settings);
+    }
+
+    @Override
+    public Audit audit() {
+        return new StoredAudit(session);
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.coord.runtime.catalogue;
 import dev.coord.runtime.operations.BlameOperations;
 import dev.coord.runtime.operations.ClaimOperations;
 import dev.coord.runtime.operations.EventOperations;
+import dev.coord.runtime.operations.FlagOperations;
+import dev.coord.runtime.operations.HeartbeatOperations;
 import dev.coord.runtime.operations.LeaseOperations;
 import dev.coord.runtime.operations.MessageOperations;
 import dev.coord.runtime.operations.MutexOperations;
@@ -11,6 +13,7 @@ import dev.coord.runtime.operations.QueueOperations;
 import dev.coord.runtime.operations.ReviewOperations;
 import dev.coord.runtime.operations.StoreOperations;
 import dev.coord.runtime.operations.TaskOperations;
+import dev.coord.runtime.operations.WatchdogOperations;
 import dev.coord.runtime.operations.WorkOperations;
 import dev.coord.runtime.operations.WorktreeOperations;
 import java.util.List;
@@ -35,6 +38,9 @@ public record Catalogue(List<Operation<?, ?>> operations) {
                 .with(LeaseOperations.all())
                 .with(ClaimOperations.all())
                 .with(MessageOperations.all())
+                .with(FlagOperations.all())
+                .with(HeartbeatOperations.all())
+                .with(WatchdogOperations.all())
                 .with(OverviewOperations.all())
                 .with(EventOperations.all())
                 .with(StoreOperations.all());

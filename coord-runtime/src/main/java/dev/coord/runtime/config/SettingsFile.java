@@ -12,6 +12,7 @@ import dev.coord.git.process.Finished;
 import dev.coord.github.GitHubSettings;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.Settings;
+import dev.coord.runtime.watch.WatchSettings;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
 import dev.coord.task.TaskSettings;
@@ -67,6 +68,8 @@ public final class SettingsFile {
                 "components",
                 "concepts",
                 "github",
+                "watchdog",
+                "alerts",
                 "repositories");
         QueueSection.read(file.get("queue"));
         Map<String, Path> repositories = new TreeMap<>();
@@ -74,9 +77,10 @@ public final class SettingsFile {
         ClaimSettings claims =
                 new ClaimSettings(patternGroups(file.get("components")), patternGroups(file.get("concepts")));
         GitHubSettings github = file.get("github").map(GitHubSection::read).orElse(null);
+        WatchSettings watch = WatchSections.read(file.get("watchdog"), file.get("alerts"));
         return file.get("repositories")
                 .place()
-                .blame(() -> new Settings(work(file), tasks(file), claims, repositories, github));
+                .blame(() -> new Settings(work(file), tasks(file), claims, repositories, github, watch));
     }
 
     private static WorkSettings work(YamlValue file) {
@@ -136,7 +140,7 @@ public final class SettingsFile {
         return patterns;
     }
 
-    private static Path path(YamlValue value) {
+    static Path path(YamlValue value) {
         return value.place().blame(() -> Path.of(Limits.line("path", value.text())));
     }
 }

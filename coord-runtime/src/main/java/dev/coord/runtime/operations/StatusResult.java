@@ -15,12 +15,16 @@ import dev.coord.runtime.overview.OpenRun;
 import dev.coord.runtime.overview.Presence;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
+import dev.coord.watch.Incident;
+import dev.coord.watch.LastSweep;
+import dev.coord.watch.StreamStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,7 +50,10 @@ public record StatusResult(
         List<ClaimInfo> claims,
         List<Held> locks,
         List<ForecastConflict> conflicts,
-        List<OpenRun> runs) {
+        List<OpenRun> runs,
+        List<StreamStatus> streams,
+        List<Incident> incidents,
+        @Nullable LastSweep lastSweep) {
     private static final int ROWS_ON_SCREEN = 16;
 
     /** A task that is held or submitted. */
@@ -90,7 +97,10 @@ public record StatusResult(
                                 grant.resource().kind(), grant.resource().name(), grant.agent(), grant.expiresAt()))
                         .toList(),
                 status.conflicts(),
-                status.runs());
+                status.runs(),
+                status.streams(),
+                status.incidents(),
+                status.lastSweep());
     }
 
     String text() {
@@ -113,8 +123,16 @@ public record StatusResult(
         }
         Optional.ofNullable(paused).ifPresent(reason -> head.row("Paused", reason));
         Optional.ofNullable(redTarget).ifPresent(reason -> head.row("Red", reason));
+        addWatch(head);
         return Stream.of(
                         head.toString(),
+                        section(incidents, "coord incident list", WatchdogOperations::table),
+                        section(
+                                streams.stream()
+                                        .filter(stream -> stream.state() != StreamStatus.State.OK)
+                                        .toList(),
+                                "coord stream list",
+                                HeartbeatOperations::table),
                         section(
                                 tasks,
                                 "coord task list",
@@ -163,6 +181,27 @@ public record StatusResult(
                                         conflict -> cells(conflict.branch(), conflict.with(), conflict.files()))))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n\n"));
+    }
+
+    private void addWatch(TextTable head) {
+        if (!streams.isEmpty()) {
+            Map<StreamStatus.State, Long> counts = streams.stream()
+                    .collect(Collectors.groupingBy(StreamStatus::state, TreeMap::new, Collectors.counting()));
+            head.row(
+                    "Streams",
+                    counts.entrySet().stream()
+                            .map(count -> count.getValue() + " " + Json.word(count.getKey()))
+                            .toList());
+        }
+        if (lastSweep != null) {
+            head.row(
+                    "Watchdog",
+                    lastSweep.agent() + " swept " + Durations.roughly(Duration.between(lastSweep.at(), at)) + " ago"
+                            + (lastSweep.overdue() ? ", which is too long. Start one with: coord watchdog" : ""));
+            lastSweep.problems().forEach(problem -> head.row("", problem));
+        } else if (streams.stream().anyMatch(stream -> stream.maxSilence() != null)) {
+            head.row("Watchdog", "None has run. Start one with: coord watchdog");
+        }
     }
 
     private String left(@Nullable Instant end) {

@@ -6,6 +6,9 @@ import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.QueueStatus;
 import dev.coord.task.Task;
 import dev.coord.task.TaskState;
+import dev.coord.watch.Incident;
+import dev.coord.watch.LastSweep;
+import dev.coord.watch.StreamStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param queue absent outside a repository
  * @param conflicts those that are coming among live branches
  * @param runs the runs of workflows that have not ended
+ * @param incidents those that are not closed
+ * @param lastSweep absent if no watchdog has ever run
  */
 public record FleetStatus(
         Instant at,
@@ -31,4 +36,7 @@ public record FleetStatus(
         List<Grant> locks,
         @Nullable QueueStatus queue,
         List<ForecastConflict> conflicts,
-        List<OpenRun> runs) {}
+        List<OpenRun> runs,
+        List<StreamStatus> streams,
+        List<Incident> incidents,
+        @Nullable LastSweep lastSweep) {}

@@ -6,6 +6,8 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.task.TaskRules;
+import dev.coord.core.watch.StoredHeartbeats;
+import dev.coord.core.watch.StoredIncidents;
 import dev.coord.event.EventQuery;
 import dev.coord.git.GitRepository;
 import dev.coord.lease.Grant;
@@ -83,7 +85,10 @@ public record StoredOverview(
                     locks,
                     queue,
                     conflicts,
-                    OpenRuns.read(tx));
+                    OpenRuns.read(tx),
+                    StoredHeartbeats.list(tx),
+                    StoredIncidents.open(tx),
+                    StoredIncidents.lastSweep(tx).orElse(null));
         });
     }
 }

@@ -1,0 +1,56 @@
+package dev.coord.runtime;
+
+import dev.coord.git.GitRepository;
+import dev.coord.github.GitHub;
+import dev.coord.runtime.watch.DirectoryArchive;
+import dev.coord.runtime.watch.WatchSettings;
+import dev.coord.watch.Archive;
+import dev.coord.watch.WatchdogSettings;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Turns the settings of one repository into what the watchdog and the supervisor work with. */
+record Watching(Site site) {
+    WatchdogSettings watchdog() {
+        WatchSettings watch = site.settings.watch();
+        WatchdogSettings given = watch.watchdog();
+        WatchdogSettings.Builder all = given.toBuilder();
+        watch.alerts().forEach((name, route) -> all.receiver(name, route.receiver(root(), site.shared.variables())));
+        given.receivers().forEach(all::receiver);
+        if (given.tracker() == null && watch.opensIssues()) {
+            site.github.map(GitHub::issues).ifPresent(all::tracker);
+        }
+        if (given.archive() == null && watch.archives()) {
+            all.archive(archive());
+        }
+        return all.build();
+    }
+
+    Archive archive() {
+        WatchSettings watch = site.settings.watch();
+        return Objects.requireNonNullElseGet(
+                watch.watchdog().archive(),
+                () -> new DirectoryArchive(Optional.ofNullable(watch.archiveDirectory())
+                        .map(root()::resolve)
+                        .or(() -> site.findRepository().map(GitRepository::coordDir))
+                        .orElseGet(this::userState)));
+    }
+
+    private Path root() {
+        return site.findRepository().map(GitRepository::root).orElse(site.directory);
+    }
+
+    /** Not the cache directory, which anybody may empty. */
+    private Path userState() {
+        return variable("XDG_STATE_HOME")
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".local", "state"))
+                .resolve("coord");
+    }
+
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(site.shared.variables().apply(name)).filter(value -> !value.isEmpty());
+    }
+}
