@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param step where it is, or where it ended
  * @param runner who drives it now
+ * @param parts how far each begun part of that step has come: {@code ready} for a further attempt, {@code started},
+ *     {@code asking}, {@code done} or {@code failed}
  * @param fields its inputs, and what its steps have produced
  * @param questions those that wait for an answer
  * @param result the values of the stop step at which it ended
@@ -22,6 +24,7 @@ public record Run(
         RunState state,
         String step,
         @Nullable String runner,
+        Map<String, String> parts,
         Map<String, Object> fields,
         List<Question> questions,
         Map<String, Object> result,

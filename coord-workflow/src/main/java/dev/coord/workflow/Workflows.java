@@ -54,7 +54,7 @@ public final class Workflows {
                 setup.agent(), setup.outputs(), setup.handlers(), Limits.ttl(ttl), setup.patience(), setup.progress()));
     }
 
-    /** Returns these runs with a runner that waits this long for another runner to go, and for each answer. By default it does not wait. */
+    /** Returns these runs with a runner that waits this long for a live runner to go, and for each answer. By default it does not wait. */
     public Workflows withWait(Duration wait) {
         return new Workflows(
                 new Setup(setup.agent(), setup.outputs(), setup.handlers(), setup.ttl(), wait, setup.progress()));
@@ -91,7 +91,8 @@ public final class Workflows {
      * ordinary answer. After a fault or an interrupt the run keeps its checkpoint, and can be resumed.
      *
      * <p>Refused with {@code version-conflict} and the detail {@code difference} if the workflow is not the one that the
-     * run pinned, with {@code held} while another runner has it, and with {@code stale-token} if this one lost it.
+     * run pinned, with {@code held} while another runner has it, and with {@code stale-token} if this one lost it. If the
+     * other runner's TTL is at most {@link #DEFAULT_TTL}, the call first waits until that lease is renewed or runs out.
      */
     public Outcome<Run> resume(RunId id, Workflow workflow) {
         setup.requireHandlers(workflow.definition.outline());

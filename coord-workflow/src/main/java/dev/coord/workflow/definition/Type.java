@@ -85,13 +85,19 @@ public record Type(Scalar scalar, boolean isList) {
             return fit(value);
         }
         try {
-            return fit(Json.mapper()
-                    .readerFor(Object.class)
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readValue(text));
+            return fit(parse(text));
         } catch (JsonProcessingException e) {
             return Optional.empty();
         }
+    }
+
+    /** Returns the one JSON value in a text. A whole number of any size is read, and judged later by its field's type. */
+    public static @Nullable Object parse(String json) throws JsonProcessingException {
+        return Json.mapper()
+                .readerFor(Object.class)
+                .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .without(DeserializationFeature.USE_LONG_FOR_INTS)
+                .readValue(json);
     }
 
     @Override

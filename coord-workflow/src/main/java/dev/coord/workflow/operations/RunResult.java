@@ -32,6 +32,7 @@ record RunResult(
         RunState state,
         String step,
         @Nullable String runner,
+        Map<String, String> parts,
         Map<String, Object> fields,
         List<Question> questions,
         Map<String, Object> result,
@@ -59,6 +60,7 @@ record RunResult(
                 run.state(),
                 run.step(),
                 run.runner(),
+                run.parts(),
                 run.fields(),
                 run.questions(),
                 run.result(),
@@ -99,7 +101,11 @@ record RunResult(
     String fullText() {
         TextTable table = new TextTable();
         rows(table, "", fields);
-        return text() + (fields.isEmpty() ? "" : "\n\nFields\n" + table);
+        TextTable begun = new TextTable();
+        parts.forEach((name, phase) -> begun.row("", name, phase));
+        return text()
+                + (parts.isEmpty() ? "" : "\n\nParts\n" + begun)
+                + (fields.isEmpty() ? "" : "\n\nFields\n" + table);
     }
 
     private static void rows(TextTable table, String heading, Map<String, Object> values) {

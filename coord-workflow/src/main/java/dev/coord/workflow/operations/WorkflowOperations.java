@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkflowOperations {
     static final String FILE = "The workflow's file.";
     static final String RUN = "The run's id.";
-    static final String WAIT = "How long to wait for each answer, and for another runner to go; not at all by default.";
+    static final String WAIT = "How long to wait for each answer, and for a live runner to go; not at all by default.";
     static final String TTL = "How long the run stays with this runner if it dies; 30s by default.";
 
     record InFile(@Param(value = FILE, form = POSITIONAL) Path file) {}

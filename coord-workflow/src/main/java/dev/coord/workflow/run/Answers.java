@@ -32,12 +32,12 @@ final class Answers {
                 timeout.equals(Limits.LONGEST) ? null : tx.after(timeout));
     }
 
-    /** Returns the question whether the effect of a {@code once} step took place. */
-    static Question inDoubt(Part part, String key, String why) {
+    /** Returns the question whether an effect took place. It has a new name, since a no about one attempt says nothing of the next. */
+    static Question inDoubt(Part part, Progress doubted, String key, String why) {
         Map<String, String> asks = new LinkedHashMap<>(Map.of(Field.HAPPENED, "bool"));
         asks.putAll(names(part.produces()));
         return new Question(
-                part.name(),
+                part.name() + (doubted.askings() == 0 ? "" : "-" + (doubted.askings() + 1)),
                 "Did the effect of " + part.step().name() + " take place? " + Values.reason(why),
                 Map.of("idempotencyKey", key),
                 asks,
@@ -47,9 +47,10 @@ final class Answers {
 
     /** Takes an answer to the very asking that it names, and to no other. */
     static Outcome<Checkpoint> answer(Tx tx, Checkpoint at, String gate, Map<String, ?> given) {
-        Progress part = at.parts().get(gate);
+        String name = gate.replaceFirst("-\\d+$", "");
+        Progress part = at.parts().get(name);
         Question question = part == null ? null : part.question();
-        if (part == null || question == null || hasRunOut(tx, question)) {
+        if (part == null || question == null || !question.gate().equals(gate) || hasRunOut(tx, question)) {
             List<String> open = at.questions().stream()
                     .filter(other -> !hasRunOut(tx, other))
                     .map(Question::gate)
@@ -67,16 +68,16 @@ final class Answers {
                     "Ask one of: " + String.join(", ", question.by()));
         }
         Map<String, Type> asks = new LinkedHashMap<>();
-        question.asks().forEach((name, type) -> asks.put(name, Type.named(type)));
+        question.asks().forEach((field, type) -> asks.put(field, Type.named(type)));
         boolean denied = part.once()
                 && Type.named("bool").fitTyped(given.get(Field.HAPPENED)).equals(Optional.of(false));
         if (denied) {
             asks.keySet().retainAll(Set.of(Field.HAPPENED));
         }
         Map<String, Object> fields = new LinkedHashMap<>(Values.given("The answer", asks, given));
-        tx.emit(RunRules.event("WorkflowAnswered", at).with("part", gate).with("answer", new LinkedHashMap<>(fields)));
+        tx.emit(RunRules.event("WorkflowAnswered", at).with("part", name).with("answer", new LinkedHashMap<>(fields)));
         fields.remove(Field.HAPPENED);
-        return Outcome.ok(RunRules.record(tx, at, gate, denied ? part.ready(null) : RunRules.done(at, part, fields)));
+        return Outcome.ok(RunRules.record(tx, at, name, denied ? part.ready(null) : RunRules.done(at, part, fields)));
     }
 
     /** Fails the gate whose time has run out, if there is one. Silence is no approval. */

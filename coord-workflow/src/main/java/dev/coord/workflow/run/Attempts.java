@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Background;
@@ -193,11 +192,7 @@ record Attempts(Setup setup, Path directory, Ledger ledger, Part part, String ke
         }
         String why = "";
         try {
-            if (Json.mapper()
-                            .readerFor(Object.class)
-                            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                            .readValue(UserFiles.text(out, OUTPUT_BYTES))
-                    instanceof Map<?, ?> output) {
+            if (Type.parse(UserFiles.text(out, OUTPUT_BYTES)) instanceof Map<?, ?> output) {
                 return output;
             }
         } catch (JsonProcessingException e) {

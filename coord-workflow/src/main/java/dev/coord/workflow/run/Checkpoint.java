@@ -1,5 +1,6 @@
 package dev.coord.workflow.run;
 
+import dev.coord.core.engine.Json;
 import dev.coord.workflow.Question;
 import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;
@@ -140,6 +141,8 @@ record Checkpoint(
     }
 
     Run toRun(@Nullable String runner) {
+        Map<String, String> phases = new TreeMap<>();
+        parts.forEach((name, part) -> phases.put(name, Json.word(part.phase())));
         return new Run(
                 run,
                 workflow,
@@ -147,6 +150,7 @@ record Checkpoint(
                 state,
                 step,
                 runner,
+                Collections.unmodifiableMap(phases),
                 Collections.unmodifiableMap(fields),
                 questions(),
                 Collections.unmodifiableMap(result),

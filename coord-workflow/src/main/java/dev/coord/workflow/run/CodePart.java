@@ -64,7 +64,7 @@ record CodePart(Ledger ledger, Attempts attempts, Part part) {
     }
 
     private Progress ask(Progress doubted, String why) {
-        return record(doubted.asking(Answers.inDoubt(part, attempts.key(), why)));
+        return record(doubted.asking(Answers.inDoubt(part, doubted, attempts.key(), why)));
     }
 
     private Progress retryOrFail(Progress counted) {

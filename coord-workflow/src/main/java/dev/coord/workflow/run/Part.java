@@ -87,7 +87,7 @@ record Part(
         String given = Content.of(Json.write(Arrays.asList(new TreeMap<>(with), item)))
                 .sha256()
                 .substring(0, 16);
-        return new Progress(kind, step.once(), given, Progress.Phase.READY, 0, null, Map.of(), null, null, null);
+        return new Progress(kind, step.once(), given, Progress.Phase.READY, 0, null, Map.of(), null, null, null, 0);
     }
 
     Map<String, Type> produces() {

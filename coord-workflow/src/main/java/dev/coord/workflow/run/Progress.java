@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param output what it produced, once it is done
  * @param failure why its last attempt failed
  * @param runner the token of the runner that made its last attempt
+ * @param askings how many questions it has had
  */
 record Progress(
         Kind kind,
@@ -27,7 +28,8 @@ record Progress(
         Map<String, Object> output,
         @Nullable String failure,
         @Nullable Question question,
-        @Nullable Token runner) {
+        @Nullable Token runner,
+        int askings) {
 
     enum Kind {
         COMMAND,
@@ -48,33 +50,34 @@ record Progress(
     }
 
     Progress ready(@Nullable Instant from) {
-        return new Progress(kind, once, given, Phase.READY, failures, from, output, failure, null, runner);
+        return new Progress(kind, once, given, Phase.READY, failures, from, output, failure, null, runner, askings);
     }
 
     Progress started(Token by, @Nullable Instant until) {
-        return new Progress(kind, once, given, Phase.STARTED, failures, until, output, null, null, by);
+        return new Progress(kind, once, given, Phase.STARTED, failures, until, output, null, null, by, askings);
     }
 
     /** Returns it in doubt again, with its question withdrawn. */
     Progress doubted() {
-        return new Progress(kind, once, given, Phase.STARTED, failures, null, output, failure, null, runner);
+        return new Progress(kind, once, given, Phase.STARTED, failures, null, output, failure, null, runner, askings);
     }
 
     Progress asking(Question asked) {
-        return new Progress(kind, once, given, Phase.ASKING, failures, null, output, failure, asked, runner);
+        return new Progress(
+                kind, once, given, Phase.ASKING, failures, null, output, failure, asked, runner, askings + 1);
     }
 
     Progress done(Map<String, Object> produced) {
-        return new Progress(kind, once, given, Phase.DONE, failures, null, produced, null, null, runner);
+        return new Progress(kind, once, given, Phase.DONE, failures, null, produced, null, null, runner, askings);
     }
 
     /** Counts a failed attempt, and leaves the phase for the caller to decide. */
     Progress counting(String why) {
-        return new Progress(kind, once, given, phase, failures + 1, due, output, why, question, runner);
+        return new Progress(kind, once, given, phase, failures + 1, due, output, why, question, runner, askings);
     }
 
     Progress failed() {
-        return new Progress(kind, once, given, Phase.FAILED, failures, null, output, failure, null, runner);
+        return new Progress(kind, once, given, Phase.FAILED, failures, null, output, failure, null, runner, askings);
     }
 
     /** Returns whether a runner has something to do for it. */

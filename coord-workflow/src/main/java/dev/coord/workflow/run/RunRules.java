@@ -77,7 +77,7 @@ final class RunRules {
                         tx,
                         "Run " + at.run(),
                         runner,
-                        "If that runner has died, wait for its lease to run out: add --wait 1m")))
+                        "Wait for that runner with --wait, or end the run with: coord workflow cancel " + at.run())))
                 .orElse(Outcome.ok(at));
     }
 

@@ -6,6 +6,7 @@ import dev.coord.Refusal;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.HeldLease;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.lease.StoredLeases;
@@ -15,12 +16,14 @@ import dev.coord.task.TaskId;
 import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;
 import dev.coord.workflow.RunState;
+import dev.coord.workflow.Workflows;
 import dev.coord.workflow.definition.Definition;
 import dev.coord.workflow.definition.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The workflows API, through the commit loop. */
 public final class StoredRuns {
@@ -54,7 +57,7 @@ public final class StoredRuns {
                 .flatMap(at -> unchanged(at, RunRules.difference(tx, id, definition, pin)))
                 .flatMap(at -> RunRules.free(tx, at))
                 .flatMap(at -> LeaseRules.grant(tx, RunRules.role(id), setup.ttl(), null));
-        Outcome<Checkpoint> driven = whenFree(Request.of("workflow.resume", Grant.class, id), take)
+        Outcome<Checkpoint> driven = whenFree(id, Request.of("workflow.resume", Grant.class, id), take)
                 .flatMap(grant -> {
                     try (Lease lease = new HeldLease(session, grant)) {
                         return new Runner(setup, definition, new Ledger(session.withRequestId(null), id, lease.token()))
@@ -92,7 +95,7 @@ public final class StoredRuns {
                     });
         });
         // The rule answers with the parts that it replaced, whose commands no later runner would know of.
-        return whenFree(Request.of("workflow.migrate", Checkpoint.class, id), rule)
+        return whenFree(id, Request.of("workflow.migrate", Checkpoint.class, id), rule)
                 .map(replaced -> {
                     replaced.parts().forEach((name, part) -> part.endCommand(replaced.key(name)));
                     return get(id);
@@ -130,9 +133,24 @@ public final class StoredRuns {
     }
 
     /** These requests are safe to repeat, so they leave the caller's id to the start of the run. */
-    private <T> Outcome<T> whenFree(Request<T> request, Rule<T> rule) {
-        return session.withRequestId(null)
-                .await(request, setup.patience(), refusal -> refusal.code() == ErrorCode.HELD, rule);
+    private <T> Outcome<T> whenFree(RunId id, Request<T> request, Rule<T> rule) {
+        Session own = session.withRequestId(null);
+        Outcome<T> first = own.await(request, setup.patience(), refusal -> refusal.code() == ErrorCode.HELD, rule);
+        return first.isRefused(ErrorCode.HELD) && outlasts(id) ? own.request(request, rule) : first;
+    }
+
+    /** Only time tells a dead runner from a live one: its lease runs out, or is renewed. Returns whether it is gone. */
+    private boolean outlasts(RunId id) {
+        Function<Tx, Optional<Grant>> runner = tx -> LeaseRules.live(tx, RunRules.role(id));
+        Optional<Grant> seen = session.read(runner);
+        if (seen.isPresent() && seen.get().ttl().compareTo(Workflows.DEFAULT_TTL) > 0) {
+            return false;
+        }
+        seen.ifPresent(grant ->
+                setup.progress().accept(id + ": waiting to see whether " + grant.agent() + " still drives it"));
+        return session.awaitRead(
+                        Workflows.DEFAULT_TTL.multipliedBy(2), runner, now -> now.isEmpty() || !now.equals(seen))
+                .isEmpty();
     }
 
     private static Outcome<Checkpoint> unchanged(Checkpoint at, String difference) {
