@@ -52,9 +52,7 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <compilerArgs combine.children="append">
-                <arg>--add-reads=dev.coord.workflow=ALL-UNNAMED</arg>
-              </compilerArgs>
+              <compilerArgument>--add-reads=dev.coord.workflow=ALL-UNNAMED</compilerArgument>
             </configuration>
           </execution>
         </executions>
