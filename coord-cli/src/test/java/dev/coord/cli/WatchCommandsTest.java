@@ -99,4 +99,29 @@ class WatchCommandsTest {
                         .asText())
                 .contains(cause, "coord.yaml:2");
     }
+
+    @Test
+    void supervisedRunKeepsOutputAndErrorsApartAndBundlesInTheUsersState(@TempDir Path state) {
+        Cli cli = cli("watchdog: {supervise: {backoff: 1ms}}").with("XDG_STATE_HOME", state.toString());
+        Cli.Result run = cli.spawn(
+                "run",
+                "t",
+                "--commit",
+                "--supervise",
+                "--max-silence",
+                "700ms",
+                "--",
+                "sh",
+                "-c",
+                "if [ -e draft ]; then echo out; echo err >&2; else touch draft; sleep 600; fi");
+
+        assertThat(run.status()).as(run.toString()).isZero();
+        assertThat(run.out()).isEqualTo("out\n");
+        assertThat(run.err())
+                .contains(
+                        "err\n",
+                        "no sign of life for 700ms",
+                        state.resolve("coord/bundles").toString(),
+                        "is submitted");
+    }
 }

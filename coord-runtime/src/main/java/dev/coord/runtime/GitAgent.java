@@ -16,6 +16,8 @@ import dev.coord.message.Messages;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.overview.Overview;
 import dev.coord.runtime.overview.StoredOverview;
+import dev.coord.runtime.work.Supervision;
+import dev.coord.runtime.work.Supervisor;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
 import dev.coord.watch.Archive;
@@ -135,6 +137,21 @@ public final class GitAgent implements Agent, Worker {
     /** Returns the archive that the settings name: by default in coord's directory, or outside a repository under {@code XDG_STATE_HOME}. */
     public Archive archive() {
         return new Watching(site).archive();
+    }
+
+    /** Returns a supervisor for a {@link TaskRunner}, on the settings' terms. */
+    public Supervisor supervisor() {
+        return supervisor(site.settings.watch().supervision());
+    }
+
+    /** Returns a supervisor on other terms. */
+    public Supervisor supervisor(Supervision terms) {
+        return new Watching(site).supervisor(session, terms);
+    }
+
+    /** Shows the supervisor of this process, if it has one, a sign of life. It does not touch the store. */
+    public void pulse() {
+        new Watching(site).pulse();
     }
 
     /** Returns the backing up, moving and checking of the whole store. */

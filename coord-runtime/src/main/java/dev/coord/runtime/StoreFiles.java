@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.coord.NotAppliedException;
 import dev.coord.core.transfer.StoreSummary;
 import dev.coord.core.transfer.StoreTransfer;
+import dev.coord.git.DurableFiles;
 import dev.coord.spi.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.UUID;
@@ -62,8 +62,7 @@ public final class StoreFiles {
         try (FileChannel channel = create(file, draft)) {
             first.run();
             StoreSummary summary = transfer.export(Channels.newOutputStream(channel));
-            channel.force(true);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            DurableFiles.move(draft, file);
             return summary;
         } catch (IOException e) {
             throw NotAppliedException.unavailable(

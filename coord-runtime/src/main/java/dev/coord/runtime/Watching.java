@@ -1,11 +1,15 @@
 package dev.coord.runtime;
 
+import dev.coord.core.engine.Session;
 import dev.coord.git.GitRepository;
 import dev.coord.github.GitHub;
 import dev.coord.runtime.watch.DirectoryArchive;
 import dev.coord.runtime.watch.WatchSettings;
+import dev.coord.runtime.work.Supervision;
+import dev.coord.runtime.work.Supervisor;
 import dev.coord.watch.Archive;
 import dev.coord.watch.WatchdogSettings;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +39,18 @@ record Watching(Site site) {
                         .map(root()::resolve)
                         .or(() -> site.findRepository().map(GitRepository::coordDir))
                         .orElseGet(this::userState)));
+    }
+
+    Supervisor supervisor(Session session, Supervision terms) {
+        GitRepository repository = site.repository();
+        Path bundles = terms.bundles() != null
+                ? root().resolve(terms.bundles()).normalize()
+                : userState().resolve("bundles").resolve(String.valueOf(root().getFileName()));
+        return new Supervisor(session, repository, terms, bundles);
+    }
+
+    void pulse() {
+        variable(Supervisor.PULSE).ifPresent(file -> new File(file).setLastModified(System.currentTimeMillis()));
     }
 
     private Path root() {

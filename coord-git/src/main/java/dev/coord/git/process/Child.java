@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A running child process. One thread waits for it, and any thread may cancel it. */
 public final class Child implements AutoCloseable {
@@ -22,6 +23,7 @@ public final class Child implements AutoCloseable {
     private final boolean sparesDaemons;
     private final Spool out;
     private final Spool err;
+    private final @Nullable Relay relay;
     private final AtomicReference<Exit> exit = new AtomicReference<>();
     private final Thread onShutdown;
 
@@ -32,7 +34,8 @@ public final class Child implements AutoCloseable {
             Duration timeout,
             boolean sparesDaemons,
             Spool out,
-            Spool err) {
+            Spool err,
+            @Nullable Relay relay) {
         this.program = program;
         this.process = process;
         this.tree = tree;
@@ -41,6 +44,7 @@ public final class Child implements AutoCloseable {
         this.sparesDaemons = sparesDaemons;
         this.out = out;
         this.err = err;
+        this.relay = relay;
         onShutdown = new Thread(this::cancel, "coord-end-child");
         if (!sparesDaemons && !unlessShuttingDown(() -> Runtime.getRuntime().addShutdownHook(onShutdown))) {
             cancel();
@@ -90,7 +94,27 @@ public final class Child implements AutoCloseable {
         if (!sparesDaemons || !(ended instanceof Exit.Exited)) {
             tree.end();
         }
+        if (relay != null) {
+            relay.drain();
+        }
         return ended;
+    }
+
+    /** Returns whether the child ends within this time, and leaves it running if not. It is interrupted as {@link #await} is. */
+    public boolean endsWithin(Duration time) {
+        long until = System.nanoTime() + Limits.timeoutNanos(time);
+        while (!step(Math.min(WATCH_NANOS, until - System.nanoTime()))) {
+            tree.watch();
+            if (until - System.nanoTime() <= 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns how much the child has written to the streams that it is {@linkplain Launch#relayTo relayed to}. */
+    public long bytesRelayed() {
+        return relay == null ? 0 : relay.bytes();
     }
 
     /** Ends the child and all that it started, unless it has ended by itself. Returns when they are gone. */

@@ -3,6 +3,7 @@ package dev.coord.git.process;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a child process, and starts it. No shell reads the words. By default the child has an empty input, its
@@ -46,6 +48,7 @@ public final class Launch {
     private Duration timeout = Duration.ofMinutes(10);
     private String tag = UUID.randomUUID().toString();
     private byte[] input = new byte[0];
+    private @Nullable Relay relay;
     private boolean interactive;
     private boolean sparesDaemons;
 
@@ -105,6 +108,19 @@ public final class Launch {
         return this;
     }
 
+    /** Writes the child's output to a file, and still captures its errors. */
+    public Launch onlyOutputTo(Path file) {
+        builder.redirectOutput(file.toFile());
+        return this;
+    }
+
+    /** Passes the child's output and errors to these streams through pipes, so that {@link Child#bytesRelayed} can count them. */
+    public Launch relayTo(OutputStream output, OutputStream errors) {
+        builder.redirectOutput(ProcessBuilder.Redirect.PIPE).redirectError(ProcessBuilder.Redirect.PIPE);
+        relay = new Relay(output, errors);
+        return this;
+    }
+
     /** Gives the child this process's input, output and errors. */
     public Launch inheritIo() {
         builder.inheritIO();
@@ -143,17 +159,26 @@ public final class Launch {
             if (input.length > 0) {
                 builder.redirectInput(in.create(input));
             }
-            if (builder.redirectOutput().equals(ProcessBuilder.Redirect.PIPE)) {
-                builder.redirectOutput(out.create(new byte[0])).redirectError(err.create(new byte[0]));
+            if (relay == null && builder.redirectOutput().equals(ProcessBuilder.Redirect.PIPE)) {
+                builder.redirectOutput(out.create(new byte[0]));
+            }
+            if (relay == null
+                    && builder.redirectError().equals(ProcessBuilder.Redirect.PIPE)
+                    && !builder.redirectErrorStream()) {
+                builder.redirectError(err.create(new byte[0]));
             }
             Process process = spawn();
+            if (relay != null) {
+                relay.start(process);
+            }
             out.unlink();
             err.unlink();
             if (!interactive) {
                 process.getOutputStream().close();
             }
             started = true;
-            return new Child(program(), process, new ProcessTree(process, tag), timeout, sparesDaemons, out, err);
+            return new Child(
+                    program(), process, new ProcessTree(process, tag), timeout, sparesDaemons, out, err, relay);
         } catch (IOException e) {
             throw NotAppliedException.unavailable(
                     "Cannot keep the output of " + program() + ": " + e, "Check the temporary directory.", e);

@@ -100,6 +100,7 @@ public final class HeartbeatOperations {
     }
 
     private static Outcome<Tick> beat(Call call, Beat in) {
+        call.agent().pulse();
         String host = in.host == null && !call.isConnection() ? thisMachine(call) : in.host;
         return Outcome.ok(call.agent().heartbeats().beat(new Heartbeat(in.stream, host, in.failed, in.note)));
     }

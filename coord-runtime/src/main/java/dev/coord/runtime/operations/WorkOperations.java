@@ -5,6 +5,7 @@ import static dev.coord.runtime.catalogue.Operation.Trait.WRAPS_CHILD;
 import static dev.coord.runtime.catalogue.Param.Form.COMMAND;
 import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.claim.Overlap;
@@ -18,6 +19,7 @@ import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.runtime.work.RunResult;
+import dev.coord.runtime.work.Supervision;
 import dev.coord.runtime.work.TaskRunner;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
@@ -93,6 +95,12 @@ public final class WorkOperations {
 
             @Param("Take task after task, until none is ready or expected.")
             boolean untilEmpty,
+
+            @Param("If the command hangs, save its work, end it and start it again.")
+            boolean supervise,
+
+            @Param("How long a supervised command may give no sign of life; 15m by default.") @Nullable
+            Duration maxSilence,
 
             @Param(value = "The command, which gets COORD_TASK, COORD_TOKEN and COORD_BRIEF.", form = COMMAND)
             List<String> command) {}
@@ -242,6 +250,12 @@ public final class WorkOperations {
         if (in.commit) {
             runner.committing();
         }
+        if (in.supervise) {
+            Supervision terms = call.coord().settings().watch().supervision();
+            runner.supervisedBy(agent.supervisor(in.maxSilence == null ? terms : terms.withSilence(in.maxSilence)));
+        } else if (in.maxSilence != null) {
+            throw NotAppliedException.invalid("--max-silence has no effect without --supervise.", "Give both.");
+        }
         if (in.untilEmpty) {
             return runner.runUntilEmpty(request, result -> call.note(text(result)))
                     .map(RunResult::overallStatus);
@@ -261,6 +275,9 @@ public final class WorkOperations {
         }
         if (result instanceof RunResult.Done) {
             return task + " is done.";
+        }
+        if (result instanceof RunResult.Hung) {
+            return task + " is released with its work kept: the command kept hanging.";
         }
         if (result instanceof RunResult.Failed failed) {
             return task + " is released with its work kept: the command exited with status " + failed.status() + ".";

@@ -27,6 +27,9 @@ public sealed interface RunResult {
     /** The command failed. */
     record Failed(TaskId task, int status) implements RunResult {}
 
+    /** The command hung under a {@link Supervisor}, and again after each relaunch. */
+    record Hung(TaskId task) implements RunResult {}
+
     /** The grant was lost, and the command was ended if it still ran. */
     record Lost(TaskId task, Refusal reason) implements RunResult {}
 
@@ -38,7 +41,7 @@ public sealed interface RunResult {
         if (this instanceof NotSubmitted refused) {
             return refused.reason().code().exitStatus();
         }
-        return this instanceof Lost ? NO_GRANT : 0;
+        return this instanceof Lost || this instanceof Hung ? NO_GRANT : 0;
     }
 
     /** Returns the status of {@code coord run --until-empty}: 0 if each task's last attempt was submitted, else that of one that was not. */

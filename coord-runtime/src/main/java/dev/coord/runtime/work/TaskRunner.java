@@ -18,6 +18,9 @@ import dev.coord.work.StartRequest;
 import dev.coord.work.Synced;
 import dev.coord.work.Work;
 import dev.coord.work.Worker;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +47,7 @@ public final class TaskRunner {
     private final Map<String, String> environment = new HashMap<>();
     private boolean commits;
     private @Nullable Path output;
+    private @Nullable Supervisor supervisor;
 
     private TaskRunner(Worker worker, List<String> command) {
         this.worker = worker;
@@ -69,6 +74,12 @@ public final class TaskRunner {
     /** Appends the command's output and errors to a file. */
     public TaskRunner outputTo(Path file) {
         output = file;
+        return this;
+    }
+
+    /** Has the command repaired if it hangs. It then writes to pipes, and so sees no terminal there. */
+    public TaskRunner supervisedBy(Supervisor watcher) {
+        supervisor = watcher;
         return this;
     }
 
@@ -146,6 +157,10 @@ public final class TaskRunner {
                 work.fail(lost.message());
                 return new RunResult.Lost(task, lost);
             }
+            if (supervisor != null && exit instanceof Exit.TimedOut) {
+                work.fail("The command kept hanging.");
+                return new RunResult.Hung(task);
+            }
             if (!exit.succeeded()) {
                 work.fail("The command " + exit.describe() + ".");
                 return new RunResult.Failed(
@@ -168,18 +183,34 @@ public final class TaskRunner {
     private Exit execute(Work work, AtomicReference<Refusal> loss) {
         Outcome<Synced> synced = commits && work.lastRejection().isPresent() ? sync(work) : null;
         try (Brief brief = Brief.write(work, synced)) {
-            Launch launch = Launch.of(work.worktree(), command)
+            Supplier<Launch> launch = () -> Launch.of(work.worktree(), command)
                     .env(environment)
                     .env(work.manifest().environment())
                     .env("COORD_BRIEF", brief.file().toString())
                     .timeout(Limits.LONGEST);
-            try (Child child = (output == null ? launch.inheritIo() : launch.outputTo(output)).start()) {
+            if (supervisor != null) {
+                return supervise(supervisor, work, launch, loss);
+            }
+            try (Child child =
+                    (output == null ? launch.get().inheritIo() : launch.get().outputTo(output)).start()) {
                 work.onLoss(reason -> {
                     loss.set(reason);
                     child.cancel();
                 });
                 return child.await();
             }
+        }
+    }
+
+    private Exit supervise(Supervisor watcher, Work work, Supplier<Launch> launch, AtomicReference<Refusal> loss) {
+        if (output == null) {
+            return watcher.run(work, () -> launch.get().inheritIo().relayTo(System.out, System.err), loss);
+        }
+        try (OutputStream file = new FileOutputStream(output.toFile(), true)) {
+            return watcher.run(work, () -> launch.get().relayTo(file, file), loss);
+        } catch (IOException e) {
+            throw NotAppliedException.unavailable(
+                    "Cannot write the command's output: " + e, "Check the file's path and permissions.", e);
         }
     }
 
