@@ -9,5 +9,8 @@ open module dev.coord.cli {
     requires io.modelcontextprotocol.sdk.mcp.core;
     requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
     requires java.management;
+    requires jdk.httpserver;
     requires org.slf4j;
+
+    exports dev.coord.cli.serve;
 }

@@ -3,6 +3,7 @@ package dev.coord.cli;
 import dev.coord.Outcome;
 import dev.coord.cli.demo.DemoOperation;
 import dev.coord.cli.mcp.McpOperation;
+import dev.coord.cli.serve.ServeOperation;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
@@ -59,6 +60,7 @@ final class Commands {
                                                 in.tablePrefix == null ? "coord_" : in.tablePrefix))))
                                 .text(Script::sql),
                         McpOperation.of(Commands::catalogue),
+                        ServeOperation.get(),
                         DemoOperation.get()));
     }
 }

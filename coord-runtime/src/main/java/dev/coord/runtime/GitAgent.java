@@ -35,6 +35,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
@@ -189,6 +190,11 @@ public final class GitAgent implements Agent, Worker {
     /** Returns the queue in front of the repository's target. */
     public MergeQueue queue() {
         return site.workshop().queues().open(session);
+    }
+
+    /** Returns a variable that is not empty, from the environment or from {@linkplain GitCoord.Builder#variables what replaces it}. */
+    public Optional<String> variable(String name) {
+        return new Watching(site).variable(name);
     }
 
     /** Returns the variables with which a child process reaches the same store. They may hold its password. */

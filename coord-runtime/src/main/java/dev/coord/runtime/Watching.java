@@ -66,7 +66,7 @@ record Watching(Site site) {
                 .resolve("coord");
     }
 
-    private Optional<String> variable(String name) {
+    Optional<String> variable(String name) {
         return Optional.ofNullable(site.shared.variables().apply(name)).filter(value -> !value.isEmpty());
     }
 }
