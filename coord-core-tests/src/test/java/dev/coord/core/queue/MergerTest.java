@@ -3,7 +3,6 @@ package dev.coord.core.queue;
 import static dev.coord.core.queue.MemoryQueue.NOTHING_BAD;
 import static dev.coord.core.queue.MemoryQueue.WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.CommitId;
@@ -165,7 +164,11 @@ class MergerTest {
         CountDownLatch all = new CountDownLatch(3);
         fixture.script = (check, files) -> {
             all.countDown();
-            assertThatCode(all::await).doesNotThrowAnyException();
+            try {
+                all.await();
+            } catch (InterruptedException e) {
+                return Verdict.failed("Cancelled.");
+            }
             return Verdict.passed();
         };
         IntStream.range(0, 6).forEach(i -> fixture.submit("b" + i));

@@ -42,14 +42,14 @@ final class Attempt<T> {
 
     /** Starts the commit, whose first event carries the attempt's name and the receipt. */
     Commit.Builder commit(Caller caller, String name, @Nullable Receipt receipt) {
-        Optional<StoreFormat> format = view.get(StoreFormat.ROW.key()).map(StoreFormat.ROW::decode);
+        Optional<StoreFormat> format = view.get(StoreFormat.ROW.key()).map(StoreFormat::of);
         format.ifPresent(StoreFormat::requireWritable);
         Instant latest = tx.after(view.isGuessing() ? GUESSED_WINDOW : WINDOW);
         Commit.Builder commit = Commit.before(tx.validUntil().isBefore(latest) ? tx.validUntil() : latest)
                 .notBefore(view.isGuessing() ? tx.now() : tx.notBefore());
         view.expected().forEach(commit::expect);
         if (format.isEmpty()) {
-            commit.put(StoreFormat.ROW.key(), StoreFormat.ROW.encode(new StoreFormat(StoreFormat.CURRENT, false)));
+            commit.put(StoreFormat.ROW.key(), StoreFormat.USUAL);
         }
         Changes changes = tx.changes(outcome);
         changes.addWritesTo(commit);
@@ -74,8 +74,6 @@ final class Attempt<T> {
 
     @SuppressWarnings("unchecked") // A value's class is a subtype of its static type.
     private static <T> T withToken(T value, long revision) {
-        return value instanceof Record
-                ? Json.read(Json.mapper().valueToTree(value), (Class<T>) value.getClass(), revision)
-                : value;
+        return value instanceof Record ? Json.read(Json.write(value), (Class<T>) value.getClass(), revision) : value;
     }
 }

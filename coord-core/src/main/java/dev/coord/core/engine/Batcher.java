@@ -100,8 +100,8 @@ final class Batcher {
             if (pending.result == null && pending.failure == null) {
                 pending.result = new CommitResult.Unknown(doubt);
             }
-            pending.doneOrTurn.raise();
         }
+        // The next batch goes first, so that the store works while these callers wake.
         Pending next;
         synchronized (this) {
             next = waiting.peek();
@@ -110,5 +110,6 @@ final class Batcher {
         if (next != null) {
             next.doneOrTurn.raise();
         }
+        batch.forEach(pending -> pending.doneOrTurn.raise());
     }
 }

@@ -115,7 +115,9 @@ final class CommitLoop<T> {
         try {
             Optional<Outcome<T>> first = firstAnswer(tx);
             attempt = new Attempt<>(view, tx, first.orElseGet(() -> rule.decide(tx)));
-            tx.get(StoreFormat.ROW).ifPresent(format -> StoreFormat.requireReadable(format.version()));
+            view.get(StoreFormat.ROW.key())
+                    .map(StoreFormat::of)
+                    .ifPresent(format -> StoreFormat.requireReadable(format.version()));
             if (first.isPresent()) {
                 return Optional.of(attempt.confirmedByReading(true));
             }

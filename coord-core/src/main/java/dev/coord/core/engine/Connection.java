@@ -12,7 +12,6 @@ import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.Store;
 import dev.coord.spi.store.StoreTraits;
 import dev.coord.spi.store.StoredRecord;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -75,9 +74,9 @@ final class Connection {
         return result;
     }
 
-    /** Returns those of the keys that were seen before, as they were then. Only a commit can confirm them. */
-    Map<Key, Optional<StoredRecord>> lastSeen(Collection<Key> keys) {
-        return lastSeen == null ? Map.of() : lastSeen.getAllPresent(keys);
+    /** Adds the record as it was last seen, and returns whether it ever was. Only a commit can confirm it. */
+    boolean recall(Key key, Map<Key, Optional<StoredRecord>> into) {
+        return lastSeen != null && into.computeIfAbsent(key, lastSeen::getIfPresent) != null;
     }
 
     void requireOpen() {

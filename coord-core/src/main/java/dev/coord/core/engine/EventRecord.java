@@ -2,6 +2,7 @@ package dev.coord.core.engine;
 
 import dev.coord.event.Event;
 import dev.coord.spi.store.StoredEvent;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +29,12 @@ record EventRecord(
         if (!caller.repository().equals(Caller.HOME)) {
             data.putIfAbsent("repo", caller.repository());
         }
-        List<String> pending = data.keySet().stream()
-                .filter(field -> Tx.PENDING.equals(data.get(field)))
-                .toList();
+        List<String> pending = new ArrayList<>();
+        data.forEach((field, value) -> {
+            if (Tx.PENDING.equals(value)) {
+                pending.add(field);
+            }
+        });
         pending.forEach(data::remove);
         return new EventRecord(
                 StoreFormat.CURRENT,

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.coord.CoordException;
@@ -57,7 +58,7 @@ public final class Json {
 
     /** Returns a time as ISO-8601 in UTC, with milliseconds. */
     public static String time(Instant time) {
-        return ValueFormats.TIME.format(time);
+        return Times.format(time);
     }
 
     /** Returns an enum constant's JSON form, such as {@code stale-token}. */
@@ -97,12 +98,22 @@ public final class Json {
     /** Reads what the commit at {@code revision} wrote; a pending token becomes that revision. */
     static <T> T read(JsonNode json, Class<T> type, long revision) {
         try {
-            return MAPPER.readerFor(type)
-                    .withAttribute(ValueFormats.REVISION, revision)
-                    .readValue(json);
+            return reader(type, revision).readValue(json);
         } catch (IOException e) {
             throw unreadable(type.getSimpleName(), e);
         }
+    }
+
+    static <T> T read(String json, Class<T> type, long revision) {
+        try {
+            return reader(type, revision).readValue(json);
+        } catch (IOException e) {
+            throw unreadable(type.getSimpleName(), e);
+        }
+    }
+
+    private static ObjectReader reader(Class<?> type, long revision) {
+        return MAPPER.readerFor(type).withAttribute(ValueFormats.REVISION, revision);
     }
 
     /** Parses stored text, and refuses a newer format. */

@@ -3,6 +3,7 @@ package dev.coord.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.POJONode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
@@ -21,8 +22,7 @@ record Receipt(
         @Nullable JsonNode value,
         @Nullable Refusal refusal) {
     static Receipt of(String request, String fingerprint, Outcome<?> answer) {
-        JsonNode value =
-                answer.toOptional().<JsonNode>map(Json.mapper()::valueToTree).orElse(null);
+        JsonNode value = answer.toOptional().<JsonNode>map(POJONode::new).orElse(null);
         return new Receipt(
                 request, fingerprint, Tx.PENDING, value, answer.refusal().orElse(null));
     }

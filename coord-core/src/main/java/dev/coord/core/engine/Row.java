@@ -5,11 +5,16 @@ import dev.coord.spi.store.StoredRecord;
 
 /** The place of one record. */
 public record Row<T>(Key key, Class<T> type) {
+    private static final String OPENING = "{\"format\":" + StoreFormat.CURRENT + ",\"value\":";
+
     String encode(Object value) {
-        return "{\"format\":" + StoreFormat.CURRENT + ",\"value\":" + Json.write(type.cast(value)) + "}";
+        return OPENING + Json.write(type.cast(value)) + "}";
     }
 
     T decode(StoredRecord record) {
-        return Json.read(Json.parseStored(record.value(), key).path("value"), type, record.version());
+        String text = record.value();
+        return text.startsWith(OPENING) && text.endsWith("}")
+                ? Json.read(text.substring(OPENING.length(), text.length() - 1), type, record.version())
+                : Json.read(Json.parseStored(text, key).path("value"), type, record.version());
     }
 }

@@ -33,7 +33,7 @@ public record Session(Engine engine, Caller caller) {
     public <T> T readAndTidy(Function<Tx, T> query) {
         return update(tx -> {
                     T answer = query.apply(tx);
-                    if (tx.get(StoreFormat.ROW).filter(StoreFormat::sealed).isPresent()) {
+                    if (tx.isSealed()) {
                         tx.dropChanges();
                     }
                     return Outcome.ok(answer);

@@ -37,7 +37,11 @@ public final class Signal {
      * @throws NotAppliedException if the thread is interrupted; the flag stays set
      */
     public boolean await(Duration timeout) {
-        if (!block(Deadline.after(timeout, platform)) && Thread.currentThread().isInterrupted()) {
+        return await(Deadline.after(timeout, platform));
+    }
+
+    boolean await(Deadline deadline) {
+        if (!block(deadline) && Thread.currentThread().isInterrupted()) {
             throw NotAppliedException.interrupted("waiting");
         }
         return raised;

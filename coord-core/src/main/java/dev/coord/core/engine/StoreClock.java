@@ -1,5 +1,6 @@
 package dev.coord.core.engine;
 
+import dev.coord.Limits;
 import dev.coord.spi.Platform;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,9 +43,19 @@ public final class StoreClock {
 
     /** Returns how long it is at least until the store reaches {@code time}; negative if it may have. It errs early. */
     public Duration until(Instant time) {
+        return until(time, platform.nanoTime());
+    }
+
+    private Duration until(Instant time, long nowNanos) {
         Reading known = last;
         return known == null
                 ? Duration.ZERO
-                : Duration.between(known.time, time).minusMillis(1).minusNanos(platform.nanoTime() - known.askedNanos);
+                : Duration.between(known.time, time).minusMillis(1).minusNanos(nowNanos - known.askedNanos);
+    }
+
+    /** Returns when the store may reach {@code time}. Unlike a delay, it holds if this thread is paused before it is used. */
+    public Deadline deadlineAt(Instant time) {
+        long before = platform.nanoTime();
+        return new Deadline(before + Limits.timeoutNanos(until(time, before)), platform);
     }
 }

@@ -15,6 +15,13 @@ public record StoreFormat(int version, boolean sealed) {
     /** Where the record is. */
     public static final Row<StoreFormat> ROW = new Table<>("format", StoreFormat.class).at();
 
+    /** What nearly every store holds. Each request meets it, and knows it without parsing. */
+    static final String USUAL = "{\"format\":" + CURRENT + ",\"value\":{\"version\":" + CURRENT + ",\"sealed\":false}}";
+
+    static StoreFormat of(StoredRecord record) {
+        return record.value().equals(USUAL) ? new StoreFormat(CURRENT, false) : ROW.decode(record);
+    }
+
     /** Returns a record's value as a copy of the store should have it: the same, but with no seal. */
     public static String unsealed(StoredRecord record) {
         return record.key().equals(ROW.key())

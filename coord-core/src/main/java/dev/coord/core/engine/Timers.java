@@ -1,8 +1,6 @@
 package dev.coord.core.engine;
 
-import dev.coord.Limits;
 import dev.coord.spi.Platform;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +42,13 @@ public final class Timers {
         }
     }
 
-    /** Runs {@code action} after {@code delay}, unless the coordinator closes first. */
-    public Timer schedule(Duration delay, Runnable action) {
+    /** Runs {@code action} when it is due, unless the coordinator closes first. */
+    public Timer schedule(Deadline due, Runnable action) {
         Timer timer;
         Signal toWake;
         boolean start;
         synchronized (this) {
-            timer = new Timer(now() + Limits.timeoutNanos(delay), count++, action);
+            timer = new Timer(due.nanos() - originNanos, count++, action);
             timers.add(timer);
             start = sleeper == null;
             toWake = timer.dueNanos < sleepsUntilNanos ? sleeper : null;
@@ -84,7 +82,7 @@ public final class Timers {
             if (due) {
                 background.start("coord-timer", first.action);
             } else {
-                signal.await(Duration.ofNanos(first.dueNanos - now()));
+                signal.await(new Deadline(originNanos + first.dueNanos, platform));
             }
         }
     }

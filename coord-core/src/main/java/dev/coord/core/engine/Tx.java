@@ -7,6 +7,7 @@ import dev.coord.spi.store.Range;
 import dev.coord.spi.store.StoredRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -133,9 +134,11 @@ public final class Tx {
 
     /** Fetches records and the first pages of selections in one call to the store, to spare the later ones. */
     public void prefetch(Collection<? extends Row<?>> rows, Collection<? extends Selection<?>> selections) {
-        view.load(
-                rows.stream().map(Row::key).toList(),
-                selections.stream().map(s -> Range.of(s.prefix(), View.PAGE)).toList());
+        List<Key> keys = new ArrayList<>();
+        rows.forEach(row -> keys.add(row.key()));
+        List<Range> ranges = new ArrayList<>();
+        selections.forEach(selection -> ranges.add(Range.of(selection.prefix(), View.PAGE)));
+        view.load(keys, ranges);
     }
 
     /**
@@ -178,6 +181,11 @@ public final class Tx {
         return view.get(guard.row().key()).isPresent();
     }
 
+    /** Returns the revision of the guard's last bump, without making that a condition of the commit. It may be stale. */
+    public Optional<Token> lastBump(Guard guard) {
+        return view.peek(guard.row().key()).map(record -> new Token(record.version()));
+    }
+
     /** Fails the decisions in flight that rest on the guard, and wakes those that wait on it. Bumps do not conflict. */
     public void bump(Guard guard) {
         write(guard.row(), true);
@@ -197,6 +205,13 @@ public final class Tx {
         keeping = true;
         changes.run();
         keeping = before;
+    }
+
+    boolean isSealed() {
+        return view.get(StoreFormat.ROW.key())
+                .map(StoreFormat::of)
+                .filter(StoreFormat::sealed)
+                .isPresent();
     }
 
     void dropChanges() {

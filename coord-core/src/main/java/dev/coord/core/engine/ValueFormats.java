@@ -19,9 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +27,15 @@ final class ValueFormats extends SimpleModule {
     /** The attribute that holds the revision which wrote the value being read. */
     static final String REVISION = "revision";
 
-    static final DateTimeFormatter TIME =
-            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
-
     ValueFormats() {
-        writeAsText(Instant.class, TIME::format);
+        writeAsText(Instant.class, Times::format);
         writeAsText(Duration.class, Durations::format);
         writeAsText(LocalDate.class, LocalDate::toString);
         addDeserializer(LocalDate.class, fromText(LocalDate::parse));
         writeAsText(Path.class, Path::toString);
         writeAsText(Id.class, Id::value);
         writeAsText(Enum.class, Json::word);
-        addDeserializer(Instant.class, fromText(Instant::parse));
+        addDeserializer(Instant.class, fromText(Times::parse));
         addDeserializer(Duration.class, fromText(Durations::parse));
         addDeserializer(Path.class, fromText(Path::of));
         addSerializer(Token.class, new JsonSerializer<>() {

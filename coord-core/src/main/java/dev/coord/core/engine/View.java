@@ -10,6 +10,7 @@ import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.StoredRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,8 @@ final class View {
     private final Map<Range, List<StoredRecord>> pages = new LinkedHashMap<>();
     private final Set<Key> asked = new LinkedHashSet<>();
     private final Map<Key, Long> expected = new LinkedHashMap<>();
-    private final boolean guessing;
+    private boolean guessing;
+    private boolean guessed;
     private Read alongWithFirst;
     private @Nullable Instant now;
     private long revision = -1;
@@ -57,6 +58,7 @@ final class View {
     }
 
     Instant now() {
+        guessed = true;
         if (now == null) {
             fetch(List.of(), List.of());
         }
@@ -64,7 +66,9 @@ final class View {
     }
 
     Optional<StoredRecord> peek(Key key) {
-        load(List.of(key), List.of());
+        if (!records.containsKey(key)) {
+            load(List.of(key), List.of());
+        }
         return requireNonNull(records.get(key));
     }
 
@@ -84,15 +88,23 @@ final class View {
     }
 
     void load(List<Key> keys, List<Range> ranges) {
-        List<Key> unseen =
-                keys.stream().filter(key -> !records.containsKey(key)).toList();
-        asked.addAll(unseen);
-        if (guessing) {
-            records.putAll(connection.lastSeen(unseen));
-            unseen = unseen.stream().filter(key -> !records.containsKey(key)).toList();
+        if (guessing && !guessed && !ranges.isEmpty()) {
+            // A page must be read anyway, and that read can confirm a refusal as no guess can.
+            guessing = false;
+            now = null;
         }
-        List<Range> unread =
-                ranges.stream().filter(range -> !pages.containsKey(range)).toList();
+        guessed = true;
+        List<Key> unseen = new ArrayList<>();
+        for (Key key : keys) {
+            if (!records.containsKey(key)) {
+                asked.add(key);
+                if (!guessing || !connection.recall(key, records)) {
+                    unseen.add(key);
+                }
+            }
+        }
+        List<Range> unread = new ArrayList<>(ranges);
+        unread.removeAll(pages.keySet());
         if (!unseen.isEmpty() || !unread.isEmpty()) {
             fetch(unseen, unread);
         }
@@ -130,13 +142,7 @@ final class View {
     }
 
     private void fetch(List<Key> keys, List<Range> ranges) {
-        Read read = new Read(
-                Stream.concat(keys.stream(), alongWithFirst.keys().stream())
-                        .distinct()
-                        .toList(),
-                Stream.concat(ranges.stream(), alongWithFirst.ranges().stream())
-                        .distinct()
-                        .toList());
+        Read read = new Read(union(keys, alongWithFirst.keys()), union(ranges, alongWithFirst.ranges()));
         alongWithFirst = Read.NOTHING;
         Snapshot snapshot = connection.read(read);
         if (revision < 0) {
@@ -152,5 +158,11 @@ final class View {
             pages.put(read.ranges().get(i), snapshot.pages().get(i));
             snapshot.pages().get(i).forEach(record -> records.putIfAbsent(record.key(), Optional.of(record)));
         }
+    }
+
+    private static <T> List<T> union(List<T> first, List<T> second) {
+        Set<T> all = new LinkedHashSet<>(first);
+        all.addAll(second);
+        return List.copyOf(all);
     }
 }

@@ -5,12 +5,14 @@ import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,9 +27,13 @@ final class Watcher {
     private static final Duration AFTER_FAILURE = Duration.ofMillis(200);
     private static final Duration SHORTEST_SLEEP = Duration.ofMillis(1);
 
+    /** While every commit is this process's own, the waiters hear of them directly, and the store is asked this rarely. */
+    private static final Duration WHILE_ALONE = Duration.ofMillis(10);
+
     private final Connection connection;
     private final Background background;
     private final Map<Signal, Watch> waiters = new LinkedHashMap<>();
+    private final AtomicLong ownCommits = new AtomicLong();
     private boolean running;
     private long checkedRevision = -1;
 
@@ -64,11 +70,12 @@ final class Watcher {
 
     /** Wakes the waiters on a commit of this process, without waiting for the store to tell of it. */
     void changed(Commit commit, long revision) {
+        ownCommits.incrementAndGet();
         wake(watch -> watch.revision() < revision
                 && (watch.versions().isEmpty()
-                        || watch.versions().keySet().stream()
-                                .anyMatch(key -> commit.puts().containsKey(key)
-                                        || commit.deletes().contains(key))));
+                        || !Collections.disjoint(
+                                watch.versions().keySet(), commit.puts().keySet())
+                        || !Collections.disjoint(watch.versions().keySet(), commit.deletes())));
     }
 
     void wakeAll() {
@@ -76,11 +83,15 @@ final class Watcher {
     }
 
     private void wake(Predicate<Watch> which) {
-        current().forEach((signal, watch) -> {
-            if (which.test(watch)) {
-                signal.raise();
-            }
-        });
+        List<Signal> met = new ArrayList<>(0);
+        synchronized (this) {
+            waiters.forEach((signal, watch) -> {
+                if (which.test(watch)) {
+                    met.add(signal);
+                }
+            });
+        }
+        met.forEach(Signal::raise);
     }
 
     private synchronized Map<Signal, Watch> current() {
@@ -95,6 +106,7 @@ final class Watcher {
     }
 
     private void watch() {
+        long lastRevision = -1;
         while (isNeeded()) {
             try {
                 Map<Signal, Watch> checked = current();
@@ -104,8 +116,13 @@ final class Watcher {
                         signal.raise();
                     }
                 });
-                if (hasCheckedEveryone(checked.keySet(), snapshot.revision())) {
+                long commits = snapshot.revision() - lastRevision;
+                lastRevision = snapshot.revision();
+                boolean alone = ownCommits.getAndSet(0) >= commits - 1 && commits > 1;
+                if (hasCheckedEveryone(checked.keySet(), snapshot.revision()) && !alone) {
                     connection.store.awaitChange(snapshot.revision(), ONE_WAIT);
+                } else if (alone) {
+                    connection.platform.park(WHILE_ALONE.toNanos());
                 }
             } catch (InterruptedException | RuntimeException e) {
                 LOG.debug("Waiting on the store failed; each waiter will ask it itself", e);

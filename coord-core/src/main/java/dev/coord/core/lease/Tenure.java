@@ -114,18 +114,20 @@ public final class Tenure {
     }
 
     private void plan() {
-        Duration delay;
+        Deadline due;
         synchronized (this) {
             if (renewal == null) {
                 return;
             }
-            delay = timeLeft().minus(ttl.multipliedBy(RENEWALS_IN_A_TTL - 1).dividedBy(RENEWALS_IN_A_TTL));
+            due = engine.clock()
+                    .deadlineAt(expiresAt.minus(
+                            ttl.multipliedBy(RENEWALS_IN_A_TTL - 1).dividedBy(RENEWALS_IN_A_TTL)));
         }
-        renewIn(delay);
+        renewAt(due);
     }
 
-    private void renewIn(Duration delay) {
-        Timers.Timer timer = engine.timers().schedule(delay, this::renew);
+    private void renewAt(Deadline due) {
+        Timers.Timer timer = engine.timers().schedule(due, this::renew);
         synchronized (this) {
             if (nextRenewal != null) {
                 nextRenewal.cancel();
@@ -153,7 +155,7 @@ public final class Tenure {
         } catch (CoordException e) {
             if (engine.isOpen()) {
                 LOG.warn("{} could not be renewed, and will be tried again: {}", what, e.getMessage());
-                renewIn(retry);
+                renewAt(Deadline.after(retry, engine.platform()));
             }
         }
     }
@@ -163,7 +165,7 @@ public final class Tenure {
         if (revivable) {
             return;
         }
-        Timers.Timer timer = engine.timers().schedule(timeLeft(), this::checkDeadline);
+        Timers.Timer timer = engine.timers().schedule(expiry(), this::checkDeadline);
         synchronized (this) {
             if (deadline != null) {
                 deadline.cancel();
@@ -186,6 +188,10 @@ public final class Tenure {
 
     private synchronized Duration timeLeft() {
         return engine.clock().until(expiresAt);
+    }
+
+    private synchronized Deadline expiry() {
+        return engine.clock().deadlineAt(expiresAt);
     }
 
     private void cancelTimers() {

@@ -3,9 +3,11 @@ package dev.coord.core.mutex;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Token;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
 import dev.coord.core.engine.Row;
+import dev.coord.core.engine.Selection;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
@@ -16,10 +18,27 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The decisions of one waiter for one mutex. */
-record MutexRules(Resource mutex, String ticketId, Duration ticketTtl) {
+final class MutexRules {
     private static final Table<Ticket> TICKETS = new Table<>("mutex-ticket", Ticket.class);
+
+    private final Resource mutex;
+    private final String ticketId;
+    private final Duration ticketTtl;
+
+    /** These two only choose what to read. Whatever becomes of the attempt that sets them, they cannot mislead. */
+    private boolean hasWaited;
+
+    /** A place that was seen with nobody ahead. Places only rise, so that stays true, and spares the hand-off a scan. */
+    private @Nullable Token seenFirst;
+
+    MutexRules(Resource mutex, String ticketId, Duration ticketTtl) {
+        this.mutex = mutex;
+        this.ticketId = ticketId;
+        this.ticketTtl = ticketTtl;
+    }
 
     /** Takes the mutex if it is free and nobody is ahead; otherwise joins the line, stays in it, or on the last try leaves. */
     Outcome<Grant> lock(Tx tx, Duration ttl) {
@@ -32,12 +51,12 @@ record MutexRules(Resource mutex, String ticketId, Duration ticketTtl) {
         if (ahead.isEmpty() && holder.isEmpty()) {
             Outcome<Grant> grant = LeaseRules.grant(tx, mutex, ttl, null);
             mine.ifPresent(ticket -> remove(tx, ticket, "granted"));
-            if (tx.peek(guard().row()).isPresent()
-                    && tx.scan(TICKETS.under(mutex.name())).isEmpty()) {
+            if (isLineEmpty(tx, mine)) {
                 tx.delete(guard().row());
             }
             return grant;
         }
+        hasWaited = true;
         tx.evenIfRefused(() -> {
             if (tx.isLastTry()) {
                 mine.ifPresent(ticket -> remove(tx, ticket, "timed-out"));
@@ -60,14 +79,44 @@ record MutexRules(Resource mutex, String ticketId, Duration ticketTtl) {
     }
 
     private List<Ticket> line(Tx tx) {
-        tx.prefetch(List.of(guard().row(), LeaseRules.row(tx, mutex)), List.of());
-        if (tx.peek(guard().row()).isEmpty()) {
+        Row<Boolean> guard = guard().row();
+        tx.prefetch(
+                List.of(guard, LeaseRules.row(tx, mutex)),
+                hasWaited && seenFirst == null ? List.of(tickets()) : List.of());
+        if (seenFirst != null) {
+            Optional<Ticket> first =
+                    tx.get(row(ticketId)).filter(ticket -> ticket.place().equals(seenFirst));
+            if (first.isPresent()) {
+                return List.of(first.get());
+            }
+        }
+        if (tx.peek(guard).isEmpty()) {
             tx.guard(guard());
             return List.of();
         }
-        return tx.scan(TICKETS.under(mutex.name())).stream()
+        List<Ticket> line = tx.scan(tickets()).stream()
                 .sorted(Comparator.comparing(Ticket::place))
                 .toList();
+        seenFirst = line.stream()
+                .limit(1)
+                .filter(ticket -> ticket.id().equals(ticketId))
+                .map(Ticket::place)
+                .findAny()
+                .orElse(null);
+        return line;
+    }
+
+    /** Everyone who joins bumps the guard, so a later version than this waiter's place means that somebody may be behind. */
+    private boolean isLineEmpty(Tx tx, Optional<Ticket> mine) {
+        Optional<Token> lastJoined = tx.lastBump(guard());
+        return lastJoined.isPresent()
+                && mine.filter(ticket -> ticket.place().compareTo(lastJoined.get()) < 0)
+                        .isEmpty()
+                && tx.scan(tickets()).isEmpty();
+    }
+
+    private Selection<Ticket> tickets() {
+        return TICKETS.under(mutex.name());
     }
 
     private Optional<Ticket> nearestLive(Tx tx, List<Ticket> ahead) {

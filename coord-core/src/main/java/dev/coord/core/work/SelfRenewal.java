@@ -57,7 +57,7 @@ final class SelfRenewal {
     private void renew() {
         if (limit.hasPassed()) {
             Instant last = expiresAt;
-            session.engine().timers().schedule(session.engine().clock().until(last), () -> runOut(last));
+            session.engine().timers().schedule(session.engine().clock().deadlineAt(last), () -> runOut(last));
             return;
         }
         Outcome<Renewed> outcome = session.update(tx -> ManifestRules.renew(tx, manifest, null));

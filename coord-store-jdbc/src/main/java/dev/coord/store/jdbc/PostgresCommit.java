@@ -11,12 +11,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A batch as the arguments of the commit function, which takes one round trip and holds no lock across the network. */
@@ -28,16 +29,18 @@ final class PostgresCommit {
 
     /** Whatever the server's default is, an acknowledged commit is flushed. A stricter setting is kept. */
     private static final String CALL = """
-            SELECT coord_commit(?, ?, ?, ?, ?, ?, ?, ?, ?),
+            SELECT coord_commit(?, ?, ?, ?, ?, ?, ?, ?, ?, ?),
               CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END""";
 
     private final List<Optional<CommitResult.Invalid>> invalid = new ArrayList<>();
     private final LongStream.Builder shapes = LongStream.builder();
-    private final List<byte[]> expectedKeys = new ArrayList<>();
+    private final Map<Key, Integer> keys = new LinkedHashMap<>();
+    private final LongStream.Builder expectedKeys = LongStream.builder();
     private final LongStream.Builder expectedVersions = LongStream.builder();
-    private final List<byte[]> writtenKeys = new ArrayList<>();
+    private final LongStream.Builder writtenKeys = LongStream.builder();
     private final List<byte @Nullable []> contents = new ArrayList<>();
     private final List<byte[]> payloads = new ArrayList<>();
+    private int expectations;
 
     PostgresCommit(List<Commit> batch, StoreTraits traits) {
         for (Commit commit : batch) {
@@ -50,21 +53,21 @@ final class PostgresCommit {
     }
 
     List<CommitResult> send(Connections connections, String channel, long floorMillis) {
-        Object[] arrays = {
+        Object[] arguments = {
+            connections.namespace.getBytes(UTF_8),
+            channel,
+            floorMillis,
             shapes.build().toArray(),
-            array(expectedKeys),
+            keys.keySet().stream().map(Key::bytes).toArray(byte[][]::new),
+            expectedKeys.build().toArray(),
             expectedVersions.build().toArray(),
-            array(writtenKeys),
+            writtenKeys.build().toArray(),
             array(contents),
             array(payloads)
         };
         return results(connections.use(sql -> {
             try {
-                return sql.query(
-                                CALL,
-                                row -> (Long[]) row.getArray(1).getArray(),
-                                Stream.concat(Stream.of(sql.namespace(), channel, floorMillis), Stream.of(arrays))
-                                        .toArray())
+                return sql.query(CALL, row -> (Long[]) row.getArray(1).getArray(), arguments)
                         .get(0);
             } catch (SQLException e) {
                 if (ROLLED_BACK.matcher(String.valueOf(e.getSQLState())).matches()) {
@@ -77,7 +80,8 @@ final class PostgresCommit {
 
     private void add(Commit commit) {
         commit.expected().forEach((key, version) -> {
-            expectedKeys.add(key.bytes());
+            expectedKeys.add(placeOf(key));
+            expectations++;
             expectedVersions.add(version);
         });
         commit.puts().forEach((key, value) -> write(key, value.getBytes(UTF_8)));
@@ -85,14 +89,18 @@ final class PostgresCommit {
         commit.events().forEach(payload -> payloads.add(payload.getBytes(UTF_8)));
         shapes.add(millis(commit.notBefore()))
                 .add(millis(commit.deadline()))
-                .add(expectedKeys.size())
-                .add(writtenKeys.size())
+                .add(expectations)
+                .add(contents.size())
                 .add(payloads.size());
     }
 
     private void write(Key key, byte @Nullable [] content) {
-        writtenKeys.add(key.bytes());
+        writtenKeys.add(placeOf(key));
         contents.add(content);
+    }
+
+    private int placeOf(Key key) {
+        return keys.computeIfAbsent(key, unused -> keys.size() + 1);
     }
 
     private List<CommitResult> results(Long[] reply) {
