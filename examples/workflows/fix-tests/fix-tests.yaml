@@ -23,6 +23,7 @@ steps:
         task: Make a test pass
         agent: fixer
         with: {test: name}
+        produces: {landed: string}
         timeout: 2h
     max_visits: 3
     next: test

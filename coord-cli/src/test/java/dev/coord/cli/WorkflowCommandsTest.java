@@ -121,6 +121,10 @@ class WorkflowCommandsTest {
                 .isEqualTo(2);
 
         assertThat(run.join().get("step").asText()).isEqualTo("green");
+        assertThat(run.join().at("/fields/landed"))
+                .map(JsonNode::asText)
+                .containsExactlyInAnyOrder(
+                        repo.resolve("main").value(), repo.resolve("main^").value());
         assertThat(repo.git("ls-tree", "--name-only", "main")).contains("a.txt", "b.txt");
         assertThat(cli.ok("task", "list").get("tasks").findValuesAsText("title"))
                 .containsExactlyInAnyOrder("Make a test pass: tests/a.sh", "Make a test pass: tests/b.sh");

@@ -212,4 +212,37 @@ class StepsTest extends Bench {
                     .isEqualTo(RunState.SUCCEEDED);
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"name: ../Ship it!,../Ship it!,ship-it", "name: Выпуск,Выпуск,run", "'',nightly,nightly"})
+    void aRunsIdIsPlainWhateverItsWorkflowIsCalled(String line, String name, String slug) {
+        Run run = run(Workflow.parse(dir.resolve("nightly.yaml"), line + "\nsteps: {done: {stop: succeeded}}"));
+
+        assertThat(run.workflow()).isEqualTo(name);
+        assertThat(run.run().value()).matches(slug + "-[0-9a-f]{12}");
+    }
+
+    @Test
+    void anExpressionWithNoValueFailsItsStep() {
+        String inputs = "inputs: {n: {type: int, default: 0}}";
+
+        assertThat(run(flow("one: {run: 'true', with: {share: 1 / n}, next: done}", inputs))
+                        .failure())
+                .contains("\"1 / n\" has no value");
+        assertThat(run(flow("one: {run: 'true', next: [{if: 1 / n > 0, to: done}, done]}", inputs))
+                        .failure())
+                .contains("/ by zero");
+    }
+
+    @Test
+    void aTaskThatIsCompletedWithNoLandingProducesNoCommit() {
+        Workflow workflow = flow(
+                "prüfen: {task: Mend it, agent: fixer, produces: {commit: string}, next: done}", "agents: {fixer: }");
+        CompletableFuture<Outcome<Run>> driven = inBackground(() -> runs.run(workflow, Map.of()));
+        await(() -> !agent.tasks().list().isEmpty());
+
+        agent.tasks().complete(agent.tasks().list().get(0).task()).orElseThrow();
+
+        assertThat(driven.join().orElseThrow().fields()).isEqualTo(Map.of("commit", ""));
+    }
 }

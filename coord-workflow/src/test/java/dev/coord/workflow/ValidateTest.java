@@ -86,6 +86,10 @@ class ValidateTest {
                         "The field warnings",
                         "once checks"),
                 arguments("risk > 3", "base > 3", "10:14", "types in \"base > 3\" do not agree", "base is string"),
+                arguments("risk > 3", "'{1: true}[risk]'", "10:14", "makes a map", "condition"),
+                arguments("run: ./scan", "run: ['']", "6:10", "must be a command", "Give"),
+                arguments("run: ./scan", "run: \"./scan \\0\"", "6:10", "NUL", "Remove"),
+                arguments("name: sample", "name:\u00A0sample", "2:7", "not valid YAML", "Line 1 has a no-break space"),
                 arguments("risk > 3", "risk + 3", "10:14", "is int, not bool", "Compare"),
                 arguments("risk > 3", "risk >", "10:14", "not valid CEL", "Write an expression"),
                 arguments(
@@ -152,7 +156,7 @@ class ValidateTest {
 
     @Test
     void lineEndsAndAByteOrderMarkChangeNothing() throws IOException {
-        String wrong = VALID.replace("risk > 3", "riks > 3").replace("name: sample", "name: 1");
+        String wrong = VALID.replace("risk > 3", "riks > 3");
         UnaryOperator<String> windows = text -> "\uFEFF" + text.replace("\n", "\r\n");
 
         assertThat(validate(windows.apply(VALID))).isEmpty();

@@ -1,5 +1,7 @@
 package dev.coord.runtime.yaml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import java.io.ByteArrayInputStream;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -68,9 +72,7 @@ public final class Yaml {
                     .forEachRemaining(yaml::accept);
         } catch (MarkedYamlEngineException e) {
             throw yaml.place(e.getProblemMark())
-                    .invalid(
-                            "This is not valid YAML: " + e.getProblem() + ".",
-                            "Check the indentation and quotes there; a value that starts with * or holds ': ' needs quotes.");
+                    .invalid("This is not valid YAML: " + e.getProblem() + ".", syntaxHint(new String(content, UTF_8)));
         } catch (YamlEngineException e) {
             throw NotAppliedException.invalid(file + " is not YAML text: " + e.getMessage(), "Save it as UTF-8.");
         }
@@ -80,6 +82,15 @@ public final class Yaml {
             throw documents.get(1).place().invalid("A second document starts here.", "Remove the --- line before it.");
         }
         return documents.isEmpty() ? new YamlValue(new Place(file, 1, 1), "", null) : documents.get(0);
+    }
+
+    /** Text that is pasted from a page often has no-break spaces, and the parser stumbles only on a later line. */
+    private static String syntaxHint(String text) {
+        Matcher unseen = Pattern.compile("(?m)(^ *+|[:-])\\xA0").matcher(text);
+        return unseen.find()
+                ? "Line " + text.substring(0, unseen.end()).lines().count()
+                        + " has a no-break space. Type an ordinary one."
+                : "Check the indentation and quotes there; a value that starts with * or holds ': ' needs quotes.";
     }
 
     private void accept(Event event) {

@@ -104,8 +104,10 @@ public final class YamlValue {
     /** Returns a command: a list of words, or one string split as a shell would split it. */
     public List<String> command() {
         List<String> words = isList() ? texts() : place.blame(() -> Words.split(text()));
-        if (words.isEmpty()) {
+        if (words.isEmpty() || words.get(0).isEmpty()) {
             throw expected("a command");
+        } else if (texts().stream().anyMatch(word -> word.indexOf(0) >= 0)) {
+            throw place.invalid(name + " holds a NUL character, which no program can be given.", "Remove it.");
         }
         return words;
     }

@@ -86,6 +86,7 @@ final class Expressions {
     private Checked compile(String source) {
         try {
             CelAbstractSyntaxTree parsed = compiler.parse(source).getAst();
+            refuseMaps(source, parsed);
             Set<String> reads = reads(parsed);
             reads.stream().filter(name -> !fields.containsKey(name)).findFirst().ifPresent(name -> {
                 throw NotAppliedException.invalid(
@@ -122,6 +123,18 @@ final class Expressions {
                     reads.stream()
                                     .map(name -> name + " is " + fields.get(name) + ". ")
                                     .collect(Collectors.joining()) + "Convert with int(), double() or string().");
+        }
+    }
+
+    /** A key may be missing, and the time that CEL takes to check maps of maps doubles with each level. */
+    private static void refuseMaps(String source, CelAbstractSyntaxTree parsed) {
+        if (CelNavigableAst.fromAst(parsed)
+                .getRoot()
+                .allNodes()
+                .anyMatch(node -> node.getKind() == CelExpr.ExprKind.Kind.MAP)) {
+            throw NotAppliedException.invalid(
+                    Limits.quote(source) + " makes a map, and workflows have none.",
+                    "Choose with a condition, as in: fast ? 1 : 8");
         }
     }
 

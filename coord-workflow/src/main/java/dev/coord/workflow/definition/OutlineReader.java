@@ -48,13 +48,19 @@ final class OutlineReader {
                 .orElse(List.of())
                 .forEach(listed -> part(listed, this::pin));
         return new Outline(
-                part(root.get("name"), name -> Syntax.name(name.text(), name.place()))
-                        .orElse(""),
+                part(root.get("name"), this::name).orElse(""),
                 part(root.get("directory"), this::directory).orElse(file),
                 part(root.get("inputs"), inputs -> Syntax.fields(inputs, true)).orElse(List.of()),
                 part(root.get("agents"), this::agents).orElse(Map.of()),
                 files,
                 part(root.get("steps"), this::steps).orElse(Map.of()));
+    }
+
+    private String name(YamlValue given) {
+        return Limits.name(
+                "workflow's name",
+                given.map(YamlValue::text)
+                        .orElse(String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "")));
     }
 
     private Path directory(YamlValue given) {

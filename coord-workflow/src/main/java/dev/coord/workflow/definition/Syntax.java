@@ -27,7 +27,7 @@ final class Syntax {
 
     private Syntax() {}
 
-    /** Returns the name of a workflow, a step or an agent. Such names go into ids, branches and file names. */
+    /** Returns the name of a step or an agent. Such names go into ids, branches and file names. */
     static String name(String name, Place place) {
         if (!NAME.matcher(name).matches()) {
             throw place.invalid(

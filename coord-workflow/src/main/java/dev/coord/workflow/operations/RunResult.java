@@ -1,5 +1,6 @@
 package dev.coord.workflow.operations;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.coord.ErrorCode;
 import dev.coord.core.engine.Json;
@@ -7,12 +8,9 @@ import dev.coord.runtime.catalogue.Reply;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.workflow.Question;
 import dev.coord.workflow.Run;
-import dev.coord.workflow.RunId;
 import dev.coord.workflow.RunState;
 import dev.coord.workflow.Workflows;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -26,49 +24,21 @@ import org.jspecify.annotations.Nullable;
  * @param hint what to do next, if the run waits for somebody
  */
 record RunResult(
-        RunId run,
-        String workflow,
-        String file,
-        RunState state,
-        String step,
-        @Nullable String runner,
-        Map<String, String> parts,
-        Map<String, Object> fields,
-        List<Question> questions,
-        Map<String, Object> result,
-        @Nullable String failure,
-        Path outputs,
-        @Nullable String hint,
-        Instant startedAt,
-        Instant updatedAt) {
+        @JsonUnwrapped Run run, Path outputs, @Nullable String hint) {
 
     /** The result of driving a run, whose exit status says how far it came. */
-    record Driven(@JsonValue RunResult run) implements Reply.WithStatus {
+    record Driven(@JsonValue RunResult shown) implements Reply.WithStatus {
         @Override
         public int exitStatus() {
-            return run.state == RunState.SUCCEEDED
+            RunState state = shown.run.state();
+            return state == RunState.SUCCEEDED
                     ? 0
-                    : (run.state.hasEnded() ? ErrorCode.REJECTED : ErrorCode.UNKNOWN).exitStatus();
+                    : (state.hasEnded() ? ErrorCode.REJECTED : ErrorCode.UNKNOWN).exitStatus();
         }
     }
 
     static RunResult of(Run run, Workflows workflows) {
-        return new RunResult(
-                run.run(),
-                run.workflow(),
-                run.file(),
-                run.state(),
-                run.step(),
-                run.runner(),
-                run.parts(),
-                run.fields(),
-                run.questions(),
-                run.result(),
-                run.failure(),
-                workflows.outputs(run.run()),
-                hint(run),
-                run.startedAt(),
-                run.updatedAt());
+        return new RunResult(run, workflows.outputs(run.run()), hint(run));
     }
 
     private static @Nullable String hint(Run run) {
@@ -87,11 +57,14 @@ record RunResult(
 
     String text() {
         TextTable table = new TextTable()
-                .row("Run", run)
-                .row("State", Json.word(state) + " at " + step + (runner == null ? "" : ", driven by " + runner));
-        Optional.ofNullable(failure).ifPresent(why -> table.row("Failure", why));
-        rows(table, "Result", result);
-        for (Question question : questions) {
+                .row("Run", run.run())
+                .row(
+                        "State",
+                        Json.word(run.state()) + " at " + run.step()
+                                + (run.runner() == null ? "" : ", driven by " + run.runner()));
+        Optional.ofNullable(run.failure()).ifPresent(why -> table.row("Failure", why));
+        rows(table, "Result", run.result());
+        for (Question question : run.questions()) {
             table.row("Gate", question.gate() + ": " + question.text());
             rows(table, "", question.shows());
         }
@@ -100,12 +73,12 @@ record RunResult(
 
     String fullText() {
         TextTable table = new TextTable();
-        rows(table, "", fields);
+        rows(table, "", run.fields());
         TextTable begun = new TextTable();
-        parts.forEach((name, phase) -> begun.row("", name, phase));
+        run.parts().forEach((name, phase) -> begun.row("", name, phase));
         return text()
-                + (parts.isEmpty() ? "" : "\n\nParts\n" + begun)
-                + (fields.isEmpty() ? "" : "\n\nFields\n" + table);
+                + (run.parts().isEmpty() ? "" : "\n\nParts\n" + begun)
+                + (run.fields().isEmpty() ? "" : "\n\nFields\n" + table);
     }
 
     private static void rows(TextTable table, String heading, Map<String, Object> values) {

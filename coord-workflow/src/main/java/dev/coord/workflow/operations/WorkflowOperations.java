@@ -105,13 +105,13 @@ public final class WorkflowOperations {
                                 "Start a workflow, and drive it until it ends or needs a person.",
                                 Start.class,
                                 WorkflowOperations::run)
-                        .text(driven -> driven.run().text()),
+                        .text(driven -> driven.shown().text()),
                 Operation.of(
                                 "workflow resume",
                                 "Drive a run on from its checkpoint.",
                                 Resume.class,
                                 WorkflowOperations::resume)
-                        .text(driven -> driven.run().text()),
+                        .text(driven -> driven.shown().text()),
                 Operation.of(
                                 "workflow answer",
                                 "Answer the gate at which a run waits.",

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** The decisions about a run's record. */
@@ -30,12 +31,13 @@ final class RunRules {
     private static final Table<Checkpoint> OPEN = new Table<>(OpenRuns.TABLE, Checkpoint.class);
     private static final Table<Checkpoint> ENDED = new Table<>("workflow-ended", Checkpoint.class);
     private static final Table<Pin> PINS = new Table<>("workflow-pin", Pin.class);
+    private static final int SLUG_CHARS = 32;
     private static final Duration KEPT_FOR = Duration.ofDays(30);
 
     private RunRules() {}
 
     static Checkpoint start(Tx tx, Definition definition, Pin pin, Map<String, Object> inputs) {
-        RunId id = new RunId(definition.outline().name() + "-" + tx.randomId());
+        RunId id = new RunId(slug(definition.outline().name()) + "-" + tx.randomId());
         pin(tx, id, pin);
         Checkpoint first = Checkpoint.before(id, definition, inputs, tx.now())
                 .entering(definition.outline().first().name());
@@ -172,5 +174,13 @@ final class RunRules {
                         .mapToInt(other -> Values.bytes(other.output()))
                         .sum();
         return bytes <= DATA_BYTES ? part.done(output) : part.counting(NO_ROOM).failed();
+    }
+
+    /** A run's id goes into commands, branches and file names, so it has only the plain part of the workflow's name. */
+    private static String slug(String name) {
+        String plain = name.substring(0, Math.min(name.length(), SLUG_CHARS))
+                .replaceAll("\\W+", " ")
+                .strip();
+        return plain.isEmpty() ? "run" : plain.replace(' ', '-').toLowerCase(Locale.ROOT);
     }
 }
