@@ -5,6 +5,7 @@ module dev.coord.git {
     requires org.slf4j;
 
     exports dev.coord.git;
+    exports dev.coord.git.hook;
     exports dev.coord.git.process;
     exports dev.coord.git.queue;
     exports dev.coord.git.worktree;

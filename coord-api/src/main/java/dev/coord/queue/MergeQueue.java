@@ -38,6 +38,14 @@ public interface MergeQueue {
      */
     Outcome<Submission> submit(String branch, int priority);
 
+    /**
+     * Submits the head of an open pull request as {@link #submit} does a branch. Its reviews count as long as the head
+     * stays where it is, and a push to it rejects the entry.
+     *
+     * @throws NotAppliedException if the settings name no host for the remote, or it has no such pull request
+     */
+    Outcome<Submission> submitPullRequest(int number);
+
     /** Returns the handle of an entry, without reading it. */
     Submission submission(EntryId entry);
 

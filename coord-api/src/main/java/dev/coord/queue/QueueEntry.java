@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param commit the commit that was pinned at submission; later commits on the branch are no part of the entry
  * @param priority a higher one goes first
  * @param waitingOn what {@code waitingFor} means for this entry, and what to do about it
+ * @param pullRequest where it is reviewed, if it has one
  * @param candidate the commit under check that holds it, on which an outside system reports
  * @param landedCommit its commit in the target's first-parent history
  */
@@ -31,6 +32,7 @@ public record QueueEntry(
         @Nullable String waitingOn,
         Consent consent,
         List<Review> reviews,
+        @Nullable PullRequest pullRequest,
         @Nullable CommitId candidate,
         @Nullable CommitId landedCommit,
         @Nullable Rejection rejection,

@@ -38,6 +38,8 @@ public record Rejection(
         DEPENDENCY_ABANDONED,
         /** It would leave the target with settings that cannot be read. */
         INVALID_SETTINGS,
+        /** Its pull request was pushed to, closed or otherwise no longer offers its commit. */
+        PULL_REQUEST_CHANGED,
         /** Its commit cannot be found, or shares no history with the target. */
         UNUSABLE_COMMIT
     }

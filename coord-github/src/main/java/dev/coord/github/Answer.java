@@ -2,7 +2,6 @@ package dev.coord.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.ErrorCode;
-import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
@@ -60,6 +59,6 @@ record Answer(String request, int status, HttpHeaders headers, JsonNode body) {
         String detail = body.at("/errors/0/message").asText("");
         String message = (body.path("message").asText("") + (detail.isEmpty() ? "" : ": " + detail));
         return "GitHub answered " + request + " with " + status
-                + (message.isEmpty() ? "" : ", " + Limits.quote(message)) + ".";
+                + (message.isEmpty() ? "" : ", \"" + Rest.cut(message, 1000).replaceAll("\\p{Cc}+", " ") + "\"") + ".";
     }
 }

@@ -1,7 +1,12 @@
 package dev.coord.github;
 
+import dev.coord.RefNames;
+import dev.coord.git.GitRepository;
+import dev.coord.git.queue.GitQueueRepository;
+import dev.coord.git.queue.Remote;
 import dev.coord.spi.Platform;
 import dev.coord.spi.alert.IssueTracker;
+import dev.coord.spi.repository.PullRequestHost;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class GitHub {
     private final GitHubSettings settings;
     private final Rest rest;
+    private final Platform platform;
 
-    private GitHub(GitHubSettings settings, Rest rest) {
+    private GitHub(GitHubSettings settings, Rest rest, Platform platform) {
+        this.platform = platform;
         this.settings = settings;
         this.rest = rest;
     }
@@ -31,7 +38,8 @@ public final class GitHub {
      */
     public static GitHub of(
             GitHubSettings settings, Function<String, @Nullable String> environment, Platform platform) {
-        return new GitHub(settings, new Rest(new Wire(settings, environment), new RateLimit(platform), settings));
+        return new GitHub(
+                settings, new Rest(new Wire(settings, environment), new RateLimit(platform), settings), platform);
     }
 
     /** Returns its settings. */
@@ -42,5 +50,24 @@ public final class GitHub {
     /** Returns its issues, as a place for alerts. */
     public IssueTracker issues() {
         return new Issues(rest);
+    }
+
+    /** Reads how a branch is protected. */
+    public Protection protection(String branch) {
+        return Protection.read(rest, RefNames.requireBranch(branch));
+    }
+
+    /**
+     * Returns its pull requests, as the merge queue needs them.
+     *
+     * @param remote the clone's name for this repository
+     */
+    public PullRequestHost host(GitRepository clone, String remote) {
+        return new GitHubHost(
+                settings,
+                new Pulls(rest, settings, platform),
+                new Statuses(rest, settings.statusContext()),
+                new Heads(new Remote(clone.git(), remote)),
+                new GitQueueRepository(clone, remote));
     }
 }

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One repository's part of the REST API. A read is repeated a few times if need be, and a write never. */
 final class Rest {
@@ -56,15 +57,23 @@ final class Rest {
 
     /** Returns the items of every page of a list. */
     List<JsonNode> list(String path) {
-        return list(path, "");
+        return list(path, "", Set.of());
     }
 
-    /** Returns the items of every page, where each page holds them at a JSON pointer. A part is never returned. */
-    List<JsonNode> list(String path, String pointer) {
+    /**
+     * Returns the items of every page, where each page holds them at a JSON pointer. A part is never returned.
+     *
+     * @param none the statuses that mean, on the first page, that there are no items
+     */
+    List<JsonNode> list(String path, String pointer, Set<Integer> none) {
         List<JsonNode> items = new ArrayList<>();
+        String root = settings.apiUrl() + "/";
         URI url = url(path + (path.contains("?") ? "&" : "?") + "per_page=" + PAGE);
         for (int pages = 0; pages < MOST_PAGES; pages++) {
             Answer answer = read(url);
+            if (pages == 0 && none.contains(answer.status())) {
+                return items;
+            }
             JsonNode page = answer.orElseThrow().at(pointer);
             page.forEach(items::add);
             String next = answer.nextPage().orElse(null);
@@ -75,7 +84,7 @@ final class Rest {
                 }
                 return items;
             }
-            if (!next.startsWith(settings.apiUrl() + "/")) {
+            if (!next.regionMatches(true, 0, root, 0, root.length())) {
                 throw NotAppliedException.invalid(
                         "The next page of " + answer.request() + " is not under " + settings.apiUrl()
                                 + ", and the token goes nowhere else.",

@@ -164,7 +164,7 @@ public final class GitAgent implements Agent, Worker {
     public Overview overview() {
         Set<String> repositories = new HashSet<>(site.settings.repositories().keySet());
         repositories.addAll(List.of(Caller.HOME, site.name));
-        return new StoredOverview(this, session, site.settings, site.findRepository(), repositories);
+        return new StoredOverview(this, session, site.settings, site.findRepository(), site.github, repositories);
     }
 
     @Override

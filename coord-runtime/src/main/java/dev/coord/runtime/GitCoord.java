@@ -6,6 +6,7 @@ import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.mutex.Lobby;
 import dev.coord.git.GitRepository;
+import dev.coord.git.hook.Hooks;
 import dev.coord.github.GitHub;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.config.SettingsFile;
@@ -95,6 +96,11 @@ public final class GitCoord implements Coordinator {
     /** Returns the settings in force. */
     public Settings settings() {
         return site.settings;
+    }
+
+    /** Returns the Git hooks that let only the merger move a target. */
+    public Hooks hooks() {
+        return Hooks.of(site.repository(), site.settings.work().remote());
     }
 
     /** Returns the repository on GitHub, if the settings name one. */

@@ -90,6 +90,7 @@ final class Site {
             Queues queues = GitQueues.of(
                     repository(),
                     settings.work().remote(),
+                    github,
                     checkouts::target,
                     SettingsFile::queue,
                     SlotRunner.userCache());

@@ -51,8 +51,8 @@ public interface TargetBranch {
     String fence();
 
     /**
-     * Returns what stands in the way of a landing, if anything does, and changes nothing. It is asked just before each
-     * intent is recorded, and again until the way is clear.
+     * Returns what stands in the way of a landing, if anything does. It is asked just before each intent is recorded,
+     * and again until the way is clear. It may make ready for the landing, but never moves the target.
      */
     Optional<String> obstacle(Landing landing);
 
@@ -67,4 +67,9 @@ public interface TargetBranch {
      * may be called any number of times, by any merger, and never harms a later landing.
      */
     Settlement settle(Landing landing);
+
+    /** Returns the commit as which a move has landed: its own, unless a host made another with the same tree. */
+    default CommitId landedAs(Landing landing) {
+        return landing.move().to();
+    }
 }

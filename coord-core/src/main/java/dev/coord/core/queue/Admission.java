@@ -69,6 +69,7 @@ public final class Admission {
                 inherited(tx, proposal, agent, task),
                 borrowedFromTasks(tx, proposal, task),
                 List.of(),
+                proposal.hosted(),
                 null);
         Set<CommitId> all = new HashSet<>(commits);
         for (EntryRecord other : others) {
@@ -143,7 +144,7 @@ public final class Admission {
                 .toList());
     }
 
-    private static String title(@Nullable String given, Proposal proposal) {
+    static String title(@Nullable String given, Proposal proposal) {
         String text = given == null || given.isBlank() ? proposal.lineage().subject() : given;
         String line = (text.isBlank() ? "Merge " + proposal.branch() : text)
                 .replaceAll("\\p{Cc}", " ")

@@ -1,11 +1,14 @@
 package dev.coord.core.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coord.CommitId;
 import dev.coord.core.engine.Emit;
 import dev.coord.queue.Consent;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
 import dev.coord.queue.MergeStrategy;
+import dev.coord.queue.PullRequest;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Review;
@@ -14,6 +17,7 @@ import dev.coord.task.TaskId;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param commits the oldest of the commits that it brings, newest first, by which a later entry finds what they share
  * @param madeOn the other branches on which some of its commits were made
  * @param borrowed the commits in it that must land through another task or entry first
+ * @param reviews those given through coord; its pull request has its own
  * @param ending absent while it is open
  */
 record EntryRecord(
@@ -39,6 +44,7 @@ record EntryRecord(
         List<Change.Inherited> inherited,
         List<Borrowed> borrowed,
         List<Review> reviews,
+        @Nullable Hosted hosted,
         @Nullable Ending ending) {
 
     /** A commit that belongs to another branch, and to that branch's task if it has one. */
@@ -71,15 +77,26 @@ record EntryRecord(
         return branch.equals(otherBranch) || (task != null && task.equals(otherTask));
     }
 
+    @Nullable
+    PullRequest pullRequest() {
+        return hosted == null ? null : hosted.pullRequest();
+    }
+
+    List<Review> allReviews() {
+        return hosted == null
+                ? reviews
+                : Stream.concat(reviews.stream(), hosted.reviews().stream()).toList();
+    }
+
     Consent consent(QueueSettings settings) {
-        if (reviews.stream().anyMatch(review -> !review.approves())) {
+        if (allReviews().stream().anyMatch(review -> !review.approves())) {
             return Consent.OBJECTED;
         }
         return approvals(settings) >= settings.approvals() ? Consent.GIVEN : Consent.UNKNOWN;
     }
 
     long approvals(QueueSettings settings) {
-        return reviews.stream()
+        return allReviews().stream()
                 .filter(Review::approves)
                 .filter(review ->
                         settings.reviewers().isEmpty() || settings.reviewers().contains(review.reviewer()))
@@ -100,22 +117,29 @@ record EntryRecord(
                 .with("task", task)
                 .with("author", agent)
                 .with("branch", branch)
-                .with("commit", commit);
+                .with("commit", commit)
+                .with(
+                        "pullRequest",
+                        hosted == null ? null : hosted.pullRequest().number());
     }
 
     EntryRecord withReviews(List<Review> changed) {
-        return with(borrowed, changed, ending);
+        return with(borrowed, changed, hosted, ending);
+    }
+
+    EntryRecord withHostedReviews(List<Review> read) {
+        return with(borrowed, reviews, requireNonNull(hosted).withReviews(read), ending);
     }
 
     EntryRecord withBorrowed(List<Borrowed> changed) {
-        return with(changed, reviews, ending);
+        return with(changed, reviews, hosted, ending);
     }
 
     EntryRecord endedBy(Ending end) {
-        return with(borrowed, reviews, end);
+        return with(borrowed, reviews, hosted, end);
     }
 
-    private EntryRecord with(List<Borrowed> owed, List<Review> answers, @Nullable Ending end) {
+    private EntryRecord with(List<Borrowed> owed, List<Review> answers, @Nullable Hosted pull, @Nullable Ending end) {
         return new EntryRecord(
                 number,
                 task,
@@ -131,6 +155,7 @@ record EntryRecord(
                 inherited,
                 owed,
                 answers,
+                pull,
                 end);
     }
 }

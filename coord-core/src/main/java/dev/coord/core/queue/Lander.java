@@ -86,13 +86,29 @@ final class Lander {
     TargetBranch.Settlement settle(Control.Intent intent) {
         TargetBranch.Settlement settlement = post.branch().settle(intent.landing());
         boolean landed = settlement == TargetBranch.Settlement.LANDED;
+        CommitId arrived = landed ? post.branch().landedAs(intent.landing()) : null;
+        if (arrived != null) {
+            pauseIfUnchecked(intent.landing().move().to(), arrived);
+        }
         if (settlement != TargetBranch.Settlement.PENDING
-                && commit((rules, tx) -> rules.record(tx, intent, landed))
+                && commit((rules, tx) -> rules.record(tx, intent, arrived))
                 && landed) {
             tally.landed(intent.entries().size());
             landedPins.addAll(intent.landing().commits());
         }
         return settlement;
+    }
+
+    /** Only a host's own protection holds its merge to the tree that passed, and somebody may have loosened that. */
+    private void pauseIfUnchecked(CommitId checked, CommitId arrived) {
+        if (!arrived.equals(checked)
+                && !post.repository().changedPaths(checked, arrived).isEmpty()) {
+            pause(
+                    "The host merged " + arrived.abbreviated() + ", whose tree is not that of " + checked.abbreviated()
+                            + ", which passed. Check " + post.target()
+                            + ", and have its protection require branches to be up to date.",
+                    true);
+        }
     }
 
     /** Drops the pins of landed entries, once there are at least this many. A pin that stays does no harm. */

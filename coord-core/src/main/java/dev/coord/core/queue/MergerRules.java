@@ -15,6 +15,7 @@ import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Rejection;
 import dev.coord.spi.repository.RefMove;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The commits of a merger. Each checks the merger's token, so that one which has been replaced changes nothing. */
 record MergerRules(String target, Token token) {
@@ -62,8 +63,12 @@ record MergerRules(String target, Token token) {
         return Outcome.ok(true);
     }
 
-    /** Records what became of an intent, unless that has been done. */
-    Outcome<Boolean> record(Tx tx, Control.Intent intent, boolean landed) {
+    /**
+     * Records what became of an intent, unless that has been done.
+     *
+     * @param arrived the commit as which the move has landed, or null if it has not
+     */
+    Outcome<Boolean> record(Tx tx, Control.Intent intent, @Nullable CommitId arrived) {
         QueueTables tables = new QueueTables(tx);
         Control control = tables.control(target);
         if (!intent.equals(control.intent())) {
@@ -73,18 +78,24 @@ record MergerRules(String target, Token token) {
         tables.prefetchOpen(intent.entries());
         for (int i = 0; i < intent.entries().size(); i++) {
             EntryRecord entry = tables.entry(intent.entries().get(i));
-            if (landed) {
-                CommitId commit = intent.landedAs().get(i);
-                tables.finish(entry, EntryState.LANDED, commit, null);
-                tx.emit(entry.event("EntryLanded")
-                        .with("landedCommit", commit)
-                        .with("checkedCommit", intent.landing().move().to()));
-                entry.ownTask().ifPresent(task -> TaskRules.landed(tx, task, entry.id(), commit));
+            if (arrived != null) {
+                boolean last = i == intent.entries().size() - 1;
+                landed(
+                        tx,
+                        entry,
+                        last ? arrived : intent.landedAs().get(i),
+                        intent.landing().move().to());
             } else {
                 tx.emit(entry.event("EntryRequeued"));
             }
         }
         return Outcome.ok(true);
+    }
+
+    static void landed(Tx tx, EntryRecord entry, CommitId commit, @Nullable CommitId checked) {
+        new QueueTables(tx).finish(entry, EntryState.LANDED, commit, null);
+        tx.emit(entry.event("EntryLanded").with("landedCommit", commit).with("checkedCommit", checked));
+        entry.ownTask().ifPresent(task -> TaskRules.landed(tx, task, entry.id(), commit));
     }
 
     Outcome<Boolean> reject(Tx tx, EntryId id, Rejection rejection, String log) {

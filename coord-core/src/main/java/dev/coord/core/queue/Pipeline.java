@@ -51,6 +51,9 @@ final class Pipeline {
         this.runs = runs;
         settings = post.settingsAt(tip);
         planner = new Planner(tip, settings, state.progress().odds(), this::stack);
+        if (post.hostMerges()) {
+            planner.landSingly();
+        }
         scopes = new Scopes(post.repository(), settings);
         flakes = new TreeMap<>(state.progress().flakes());
         redUntil = Deadline.after(BEFORE_DOUBTING_RED, post.platform());

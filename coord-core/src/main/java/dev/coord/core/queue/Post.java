@@ -6,6 +6,7 @@ import dev.coord.core.engine.Session;
 import dev.coord.queue.MergerOptions;
 import dev.coord.queue.QueueSettings;
 import dev.coord.spi.Platform;
+import dev.coord.spi.repository.PullRequestHost;
 import dev.coord.spi.repository.QueueRepository;
 import dev.coord.spi.repository.TargetBranch;
 
@@ -17,6 +18,10 @@ record Post(Queues queues, Session session, String target, MergerOptions options
 
     QueueRepository repository() {
         return queues.repository;
+    }
+
+    boolean hostMerges() {
+        return queues.host.filter(PullRequestHost::merges).isPresent();
     }
 
     Platform platform() {

@@ -9,6 +9,7 @@ import dev.coord.spi.repository.CheckResult;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,14 @@ record Progress(
             }
         }
         return given.size() == required.size() ? Optional.of(CheckResult.PASSED) : Optional.empty();
+    }
+
+    Map<String, Verdict> verdictsOn(CommitId commit) {
+        return reports.stream()
+                .filter(report -> report.commit().equals(commit))
+                .collect(Collectors.toMap(
+                        Report::check,
+                        report -> report.failure() == null ? Verdict.passed() : Verdict.failed(report.failure())));
     }
 
     Progress withReports(List<Report> changed) {

@@ -1,15 +1,18 @@
 package dev.coord.core.queue;
 
 import dev.coord.CommitId;
+import dev.coord.queue.PullRequest;
 import dev.coord.spi.repository.Lineage;
 import java.util.List;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the repository says about a commit that is about to be submitted. Make one with {@link Queues#propose}.
  *
  * @param paths the paths that it changes since it left the target
  * @param madeElsewhere for each other branch on which some of its commits were made, the newest of them
+ * @param hosted its pull request, if it has one
  */
 public record Proposal(
         String target,
@@ -17,4 +20,10 @@ public record Proposal(
         CommitId commit,
         Lineage lineage,
         List<String> paths,
-        SortedMap<String, CommitId> madeElsewhere) {}
+        SortedMap<String, CommitId> madeElsewhere,
+        @Nullable Hosted hosted) {
+    Proposal through(PullRequest pullRequest, boolean adopted) {
+        return new Proposal(
+                target, branch, commit, lineage, paths, madeElsewhere, new Hosted(pullRequest, adopted, List.of()));
+    }
+}

@@ -72,7 +72,8 @@ record QueueState(
                 waiting,
                 waiting == null ? null : explain(waiting, entry, settings),
                 entry.consent(settings),
-                entry.reviews(),
+                entry.allReviews(),
+                entry.pullRequest(),
                 ending == null ? progress.candidates().get(entry.id().value()) : null,
                 ending == null ? null : ending.landedCommit(),
                 ending == null ? null : ending.rejection(),
@@ -129,12 +130,15 @@ record QueueState(
         return switch (waiting) {
             case PAUSED -> "The queue is paused: " + control.pausedFor();
             case APPROVAL ->
-                entry.reviews().stream()
+                entry.allReviews().stream()
                         .filter(review -> !review.approves())
                         .map(review -> review.reviewer() + " objects: " + review.objection())
                         .findFirst()
                         .orElse("It has " + entry.approvals(settings) + " of " + settings.approvals()
-                                + " approvals. A reviewer gives one with: coord approve " + entry.id());
+                                + " approvals. A reviewer gives one "
+                                + (entry.hosted() != null
+                                        ? "at " + entry.hosted().pullRequest().url()
+                                        : "with: coord approve " + entry.id()));
             case DEPENDENCY ->
                 "It contains commit " + entry.borrowed().get(0).commit().abbreviated() + " of "
                         + entry.borrowed().get(0).owner() + ", which must land first.";

@@ -6,15 +6,20 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Session;
+import dev.coord.queue.EntryId;
 import dev.coord.queue.MergeQueue;
+import dev.coord.queue.QueueEntry;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Rejection;
+import dev.coord.queue.Submission;
 import dev.coord.spi.repository.CheckRunner;
 import dev.coord.spi.repository.Lineage;
+import dev.coord.spi.repository.PullRequestHost;
 import dev.coord.spi.repository.QueueRepository;
 import dev.coord.spi.repository.TargetBranch;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,6 +31,7 @@ public final class Queues {
 
     final QueueRepository repository;
     final CheckRunner runner;
+    final Optional<PullRequestHost> host;
     private final Supplier<String> defaultTarget;
     private final Function<String, QueueSettings> parser;
     private final Map<String, TargetBranch> targets = new ConcurrentHashMap<>();
@@ -37,6 +43,17 @@ public final class Queues {
             CheckRunner runner,
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> parser) {
+        this(repository, runner, defaultTarget, parser, Optional.empty());
+    }
+
+    /** @param host where the remote's pull requests are, if anywhere */
+    public Queues(
+            QueueRepository repository,
+            CheckRunner runner,
+            Supplier<String> defaultTarget,
+            Function<String, QueueSettings> parser,
+            Optional<PullRequestHost> host) {
+        this.host = host;
         this.repository = repository;
         this.runner = runner;
         this.defaultTarget = defaultTarget;
@@ -49,13 +66,35 @@ public final class Queues {
     }
 
     /**
-     * Examines a commit and pins it, ready for {@link Admission#enqueue}. Refused if it has nothing to add, or contains a
-     * commit that was squashed.
+     * Examines a commit, pins it, and opens its pull request if there should be one, ready for {@link Admission#enqueue}.
+     * Refused if it has nothing to add, or contains a commit that was squashed.
      *
      * @param targetName null for the default target
      */
     public Outcome<Proposal> propose(@Nullable String targetName, String branch, CommitId commit) {
         String name = targetName != null ? targetName : defaultTarget.get();
+        return examine(name, branch, commit)
+                .flatMap(proposal -> host.filter(PullRequestHost::opensPullRequests)
+                        .map(opener -> opener.open(name, branch, commit, Admission.title(null, proposal))
+                                .map(opened -> proposal.through(opened, false)))
+                        .orElse(Outcome.ok(proposal)));
+    }
+
+    /** Returns the handle of an entry that was just submitted, and shows the entry on its pull request. */
+    public Submission submitted(Session session, EntryId entry) {
+        Submission submission = open(session.withRequestId(null)).submission(entry);
+        if (host.isPresent()) {
+            show(submission.entry());
+        }
+        return submission;
+    }
+
+    QueueEntry show(QueueEntry entry) {
+        host.ifPresent(present -> HostLink.tryToShow(present, entry));
+        return entry;
+    }
+
+    Outcome<Proposal> examine(String name, String branch, CommitId commit) {
         TargetBranch target = target(name);
         CommitId tip = target.tip();
         CommitId base = repository.mergeBase(tip, commit).orElse(null);
@@ -83,13 +122,13 @@ public final class Queues {
         }
         target.pin(commit);
         return Outcome.ok(
-                new Proposal(name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage)));
+                new Proposal(name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage), null));
     }
 
     TargetBranch target(String name) {
         TargetBranch known = targets.get(name);
         if (known == null) {
-            known = repository.target(name);
+            known = host.isPresent() ? host.get().target(name) : repository.target(name);
             targets.put(name, known);
         }
         return known;

@@ -55,6 +55,13 @@ record Rejections(String revision, String option) {
         return new Rejection(reason, Verdicts.describe(result), List.of(), result.log(), recovery);
     }
 
+    Rejection pullRequestChanged(EntryRecord entry, String why) {
+        List<String> recovery = entry.hosted() != null && entry.hosted().adopted()
+                ? List.of(submit(entry))
+                : List.of(enter(entry), submit(entry));
+        return new Rejection(Reason.PULL_REQUEST_CHANGED, why, List.of(), null, recovery);
+    }
+
     private Rejection invalidSettings(EntryRecord entry, String why) {
         return new Rejection(
                 Reason.INVALID_SETTINGS,
@@ -95,6 +102,10 @@ record Rejections(String revision, String option) {
     }
 
     private String submit(EntryRecord entry) {
+        if (entry.hosted() != null && entry.hosted().adopted()) {
+            return "coord submit --pr " + entry.hosted().pullRequest().number() + option
+                    + " # once the change is pushed";
+        }
         return entry.task() != null ? "coord submit" : "coord submit --branch " + quoted(entry.branch()) + option;
     }
 

@@ -22,11 +22,13 @@ import dev.coord.queue.QueueSettings;
 import dev.coord.queue.QueueStatus;
 import dev.coord.queue.Submission;
 import dev.coord.queue.Verdict;
+import dev.coord.spi.repository.PullRequestHost;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The merge queue's API, through the one commit loop. */
 record StoredQueue(Queues queues, Session session, String target) implements MergeQueue {
@@ -40,16 +42,44 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public Outcome<Submission> submit(String branch, int priority) {
-        Optional<Outcome<Proposal>> proposed =
-                queues.repository.branchTip(branch).map(commit -> queues.propose(target, branch, commit));
+        Optional<Outcome<Proposal>> proposed = queues.repository
+                .branchTip(branch)
+                .map(commit -> mayPropose(branch).flatMap(free -> queues.propose(target, branch, commit)));
         // The repository's answer counts only inside the rule, so that a repeated request gets its first answer.
         Rule<EntryId> rule = tx -> Admission.requireUnowned(tx, branch)
                 .flatMap(free -> proposed.orElseThrow(() -> NotAppliedException.notFound(
                         "There is no branch " + branch + ".", "See the branches with: git branch")))
-                .flatMap(proposal -> ClaimRules.requireNotExclusive(tx, null, proposal.paths())
-                        .flatMap(free -> Admission.enqueue(tx, proposal, tx.agent(), null, null, priority)));
+                .flatMap(proposal -> enqueue(tx, proposal, null, priority));
         return session.request(Request.of("queue.submit", EntryId.class, target, branch, priority), rule)
-                .map(this::submission);
+                .map(entry -> queues.submitted(session, entry));
+    }
+
+    @Override
+    public Outcome<Submission> submitPullRequest(int number) {
+        if (number < 1) {
+            throw NotAppliedException.invalid(number + " is not the number of a pull request.", "Give one from 1 up.");
+        }
+        Outcome<PullRequestHost.Offer> offered = queues.host
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        "The settings do not say where the pull requests are.",
+                        "Set remote and github.repository in coord.yaml."))
+                .offer(target, number);
+        Outcome<Proposal> proposed = offered.flatMap(offer -> queues.examine(target, offer.branch(), offer.commit())
+                .map(proposal -> proposal.through(offer.pullRequest(), true)));
+        Rule<EntryId> rule = tx -> proposed.flatMap(proposal -> Admission.requireUnowned(tx, proposal.branch())
+                .flatMap(free -> enqueue(tx, proposal, offered.orElseThrow().title(), 0)));
+        return session.request(Request.of("queue.submit-pull-request", EntryId.class, target, number), rule)
+                .map(entry -> queues.submitted(session, entry));
+    }
+
+    /** A branch that has an owner must not get a pull request, or have the owner's moved, before the rule refuses it. */
+    private Outcome<String> mayPropose(String branch) {
+        return queues.host.isEmpty() ? Outcome.ok(branch) : session.read(tx -> Admission.requireUnowned(tx, branch));
+    }
+
+    private static Outcome<EntryId> enqueue(Tx tx, Proposal proposal, @Nullable String title, int priority) {
+        return ClaimRules.requireNotExclusive(tx, null, proposal.paths())
+                .flatMap(free -> Admission.enqueue(tx, proposal, tx.agent(), null, title, priority));
     }
 
     @Override
@@ -86,9 +116,10 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
     @Override
     public Outcome<QueueEntry> withdraw(EntryId entry) {
         return change(
-                Request.of("queue.withdraw", QueueEntry.class, entry),
-                entry,
-                (tx, settings) -> QueueRules.withdraw(tx, entry).map(new QueueTables(tx)::entry));
+                        Request.of("queue.withdraw", QueueEntry.class, entry),
+                        entry,
+                        (tx, settings) -> QueueRules.withdraw(tx, entry).map(new QueueTables(tx)::entry))
+                .map(queues::show);
     }
 
     @Override

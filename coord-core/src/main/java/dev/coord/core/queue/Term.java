@@ -21,6 +21,7 @@ import dev.coord.task.TaskState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a merger does while it holds one grant of the lease, a step at a time. Only the merger's thread steps it. */
@@ -42,6 +43,7 @@ final class Term implements AutoCloseable {
     private final Tally tally;
     private final Runs runs;
     private final Lander lander;
+    private final Optional<HostLink> link;
     private @Nullable Pipeline pipeline;
     private Deadline tipTrustedUntil;
     private @Nullable List<CommitId> published;
@@ -52,6 +54,7 @@ final class Term implements AutoCloseable {
         this.tally = tally;
         runs = new Runs(post, tally, bell);
         lander = new Lander(post, lease.token(), tally);
+        link = post.queues().host.map(host -> new HostLink(post, lander, host));
         tipTrustedUntil = Deadline.after(Duration.ZERO, post.platform());
     }
 
@@ -65,7 +68,14 @@ final class Term implements AutoCloseable {
 
     /** @param thorough whether somebody will act on an answer of {@link Pace#IDLE} */
     Pace step(boolean thorough) {
+        Pace pace = advance(thorough);
+        link.ifPresent(HostLink::show);
+        return pace;
+    }
+
+    private Pace advance(boolean thorough) {
         QueueState state = lander.read();
+        link.ifPresent(host -> host.follow(state));
         tally.paused(state.control().pausedFor());
         Control.Intent intent = state.control().intent();
         if (intent != null) {
@@ -81,7 +91,8 @@ final class Term implements AutoCloseable {
                 || (!state.open().isEmpty() && (tipTrustedUntil.hasPassed() || (thorough && runs.isEmpty())))) {
             current = refresh(state);
         }
-        if (resolveBorrowed(state, current)) {
+        QueueSettings settings = current.settings;
+        if (hasNews(host -> host.takeIn(state, settings, false)) || resolveBorrowed(state, current)) {
             return Pace.BUSY;
         }
         Plan plan = current.advance(state);
@@ -103,8 +114,15 @@ final class Term implements AutoCloseable {
             lander.commit(MergerRules::clear);
             return Pace.BUSY;
         }
+        if (thorough && runs.isEmpty() && hasNews(host -> host.takeIn(lander.read(), settings, true))) {
+            return Pace.BUSY;
+        }
         lander.tidy(runs.isEmpty() ? 1 : PINS_WORTH_DROPPING);
         return runs.isEmpty() ? Pace.IDLE : Pace.WAITING;
+    }
+
+    private boolean hasNews(Predicate<HostLink> reading) {
+        return link.isPresent() && reading.test(link.get());
     }
 
     @Override
@@ -171,14 +189,19 @@ final class Term implements AutoCloseable {
     private Pace land(Pipeline current, Candidate candidate) {
         List<Candidate> line = candidate.line();
         List<EntryId> entries = line.stream().map(Candidate::entry).toList();
+        List<EntryRecord> records = entries.stream().map(current::entry).toList();
         Landing landing = new Landing(
                 new RefMove(post.target(), current.planner.tip(), candidate.commit()),
                 post.branch().fence(),
-                entries.stream().map(id -> current.entry(id).commit()).toList());
+                records.stream().map(EntryRecord::commit).toList(),
+                post.hostMerges() ? records.get(0).pullRequest() : null);
         Optional<String> obstacle = post.branch().obstacle(landing);
         if (obstacle.isPresent()) {
             pause(obstacle.get(), false);
             return Pace.IDLE;
+        }
+        if (hasNews(host -> host.takeIn(records, List.of(candidate.commit()), current.settings))) {
+            return Pace.BUSY;
         }
         Deadline trusted = tipTrustedUntil;
         distrustTip();
@@ -187,7 +210,7 @@ final class Term implements AutoCloseable {
         if (lander.land(intent, current.settings)) {
             current.planner.landed(candidate);
             tipTrustedUntil = trusted;
-            if (candidate.paths().contains(QueueSettings.FILE)) {
+            if (post.hostMerges() || candidate.paths().contains(QueueSettings.FILE)) {
                 dropPipeline();
             }
         }

@@ -203,9 +203,7 @@ final class GrantedWork implements Work {
                         Request.of("submit", Submitted.class, token(), message),
                         () -> head.get().flatMap(this::propose),
                         this::enqueue)
-                .map(submitted -> noted(
-                        submitted.lease(),
-                        workshop.queues().open(session.withRequestId(null)).submission(submitted.entry())));
+                .map(submitted -> noted(submitted.lease(), workshop.queues().submitted(session, submitted.entry())));
     }
 
     /** The branch is pushed as well, so that after a rejection a holder in another clone can take the work over. */

@@ -32,7 +32,7 @@ abstract sealed class FencedTarget implements TargetBranch permits LocalTarget, 
         history = new History(git);
         branchRef = "refs/heads/" + branch;
         fenceRef = "refs/coord/fence/" + branch;
-        pins = "refs/coord/entries/" + branch + "/";
+        pins = pinsOf(branch);
         candidates = candidateRoot + branch + "/";
     }
 
@@ -99,6 +99,10 @@ abstract sealed class FencedTarget implements TargetBranch permits LocalTarget, 
             throw NotAppliedException.unavailable(fenceRef + " vanished as it was made.", "Try again.", null);
         }
         return value;
+    }
+
+    static String pinsOf(String branch) {
+        return "refs/coord/entries/" + branch + "/";
     }
 
     final String pinOf(CommitId commit) {

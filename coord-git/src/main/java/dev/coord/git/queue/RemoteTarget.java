@@ -1,10 +1,7 @@
 package dev.coord.git.queue;
 
 import dev.coord.CommitId;
-import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
-import dev.coord.Refusal;
-import dev.coord.RefusedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.spi.repository.Landing;
@@ -13,23 +10,19 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A branch of a remote. It moves by one atomic push, with a lease on both the branch and the fence. */
 final class RemoteTarget extends FencedTarget {
-    private static final Pattern DENIED = Pattern.compile(
-            "(?i)permission (to .* )?denied|error: 403|authentication failed|not support --atomic|could not read username");
     private static final int FETCH_TRIES = 3;
 
-    private final String remote;
+    private final Remote remote;
     private volatile @Nullable CommitId lastSeen;
 
     RemoteTarget(Git git, String remote, String branch) {
         // Outside systems build branches, and ignore other refs.
         super(git, branch, "refs/heads/coord/candidates/");
-        this.remote = remote;
+        this.remote = new Remote(git, remote);
     }
 
     @Override
@@ -38,14 +31,15 @@ final class RemoteTarget extends FencedTarget {
             String value = refs(branchRef).get(branchRef);
             if (value == null) {
                 throw NotAppliedException.notFound(
-                        "The remote " + remote + " has no branch " + branch + ".", "Push it, or name another target.");
+                        "The remote " + remote.name() + " has no branch " + branch + ".",
+                        "Push it, or name another target.");
             }
             CommitId tip = new CommitId(value);
-            if (!tip.equals(lastSeen) && !isComplete(tip)) {
-                Finished fetched = fetch(branchRef);
-                if (!isComplete(tip)) {
+            if (!tip.equals(lastSeen) && !remote.isComplete(tip)) {
+                Finished fetched = remote.fetch(branchRef);
+                if (!remote.isComplete(tip)) {
                     if (tries == FETCH_TRIES) {
-                        throw git.failure(fetched, "fetch", remote, branchRef);
+                        throw git.failure(fetched, "fetch", remote.name(), branchRef);
                     }
                     continue;
                 }
@@ -63,15 +57,15 @@ final class RemoteTarget extends FencedTarget {
 
     @Override
     public String revision() {
-        return remote + "/" + branch;
+        return remote.name() + "/" + branch;
     }
 
     @Override
     public void obtain(CommitId commit) {
-        if (!isComplete(commit)) {
-            Finished fetched = fetch(pinOf(commit));
-            if (!isComplete(commit) && !refs(pinOf(commit)).isEmpty()) {
-                throw git.failure(fetched, "fetch", remote, pinOf(commit));
+        if (!remote.isComplete(commit)) {
+            Finished fetched = remote.fetch(pinOf(commit));
+            if (!remote.isComplete(commit) && !refs(pinOf(commit)).isEmpty()) {
+                throw git.failure(fetched, "fetch", remote.name(), pinOf(commit));
             }
         }
     }
@@ -83,8 +77,11 @@ final class RemoteTarget extends FencedTarget {
 
     @Override
     public void move(Landing landing) {
-        push(
-                List.of("--atomic", lease(branchRef, landing.move().from().value()), lease(fenceRef, landing.fence())),
+        remote.push(
+                List.of(
+                        "--atomic",
+                        Remote.lease(branchRef, landing.move().from().value()),
+                        Remote.lease(fenceRef, landing.fence())),
                 List.of(landing.move().to() + ":" + branchRef, freshFence() + ":" + fenceRef));
     }
 
@@ -96,11 +93,7 @@ final class RemoteTarget extends FencedTarget {
 
     @Override
     Map<String, String> refs(String pattern) {
-        Map<String, String> refs =
-                parseRefs(git.run("ls-remote", "--", remote, pattern).output());
-        // ls-remote matches a pattern against the end of a name.
-        refs.keySet().removeIf(name -> !name.startsWith(pattern.replace("*", "")));
-        return refs;
+        return remote.refs(pattern);
     }
 
     @Override
@@ -109,61 +102,12 @@ final class RemoteTarget extends FencedTarget {
         puts.forEach((ref, commit) -> refspecs.add(commit + ":" + ref));
         deletes.forEach(ref -> refspecs.add(":" + ref));
         if (!refspecs.isEmpty()) {
-            push(puts.isEmpty() ? List.of("--no-verify") : List.of(), refspecs);
+            remote.push(puts.isEmpty() ? List.of("--no-verify") : List.of(), refspecs);
         }
     }
 
     @Override
     void swapFence(@Nullable String from) {
-        push(List.of("--no-verify", lease(fenceRef, from == null ? "" : from)), List.of(freshFence() + ":" + fenceRef));
-    }
-
-    /** A fetch in progress elsewhere may have brought a commit before what it refers to. */
-    private boolean isComplete(CommitId commit) {
-        return git.attempt("rev-list", "--quiet", "--objects", commit.value(), "--not", "--remotes", "--branches")
-                .exit()
-                .succeeded();
-    }
-
-    private Finished fetch(String ref) {
-        return git.attempt(
-                "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", remote, ref);
-    }
-
-    private static String lease(String ref, String value) {
-        return "--force-with-lease=" + ref + ":" + value;
-    }
-
-    private void push(List<String> options, List<String> refspecs) {
-        List<String> words = new ArrayList<>(List.of("push", "--porcelain", "--no-follow-tags"));
-        words.addAll(options);
-        words.addAll(List.of("--", remote));
-        words.addAll(refspecs);
-        Finished pushed = git.attempt(words.toArray(String[]::new));
-        if (pushed.exit().succeeded()) {
-            return;
-        }
-        NotAppliedException failure = git.failure(pushed, "push", remote);
-        // A lock or a stale lease is a race, and silence is no answer. Anything else that Git reports is a "no".
-        boolean raced =
-                pushed.output().contains("stale info") || pushed.errors().contains("cannot lock ref");
-        boolean hookSaidNo = pushed.exitedWith(1)
-                && pushed.output().isBlank()
-                && !pushed.errors().contains("fatal:");
-        if (!raced
-                && (pushed.output().contains("[remote rejected]")
-                        || hookSaidNo
-                        || DENIED.matcher(pushed.errors()).find())) {
-            String verdicts = pushed.output()
-                    .lines()
-                    .filter(line -> line.startsWith("!"))
-                    .map(line -> "\n" + line.substring(line.lastIndexOf(':', line.lastIndexOf('\t')) + 1))
-                    .collect(Collectors.joining());
-            throw new RefusedException(Refusal.of(
-                    ErrorCode.NOT_ALLOWED,
-                    "The push was refused. " + failure.getMessage() + verdicts,
-                    "Allow pushes to " + branch + " and to refs/coord/ on " + remote + "."));
-        }
-        throw failure;
+        remote.push(List.of("--no-verify", Remote.lease(fenceRef, from)), List.of(freshFence() + ":" + fenceRef));
     }
 }

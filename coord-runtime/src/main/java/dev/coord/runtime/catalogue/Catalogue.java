@@ -5,6 +5,7 @@ import dev.coord.runtime.operations.ClaimOperations;
 import dev.coord.runtime.operations.EventOperations;
 import dev.coord.runtime.operations.FlagOperations;
 import dev.coord.runtime.operations.HeartbeatOperations;
+import dev.coord.runtime.operations.HookOperations;
 import dev.coord.runtime.operations.LeaseOperations;
 import dev.coord.runtime.operations.MessageOperations;
 import dev.coord.runtime.operations.MutexOperations;
@@ -34,6 +35,7 @@ public record Catalogue(List<Operation<?, ?>> operations) {
                 .with(QueueOperations.all())
                 .with(ReviewOperations.all())
                 .with(BlameOperations.all())
+                .with(HookOperations.all())
                 .with(MutexOperations.all())
                 .with(LeaseOperations.all())
                 .with(ClaimOperations.all())

@@ -5,6 +5,7 @@ import dev.coord.core.engine.Json;
 import dev.coord.queue.Consent;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
+import dev.coord.queue.PullRequest;
 import dev.coord.queue.QueueEntry;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Review;
@@ -39,6 +40,7 @@ public record EntryResult(
         @Nullable String waitingOn,
         Consent consent,
         List<Review> reviews,
+        @Nullable PullRequest pullRequest,
         @Nullable CommitId candidate,
         @Nullable CommitId landedCommit,
         Rejection.@Nullable Reason reason,
@@ -71,6 +73,7 @@ public record EntryResult(
                 entry.waitingOn(),
                 entry.consent(),
                 entry.reviews(),
+                entry.pullRequest(),
                 entry.candidate(),
                 entry.landedCommit(),
                 rejection.map(Rejection::reason).orElse(null),
@@ -100,6 +103,9 @@ public record EntryResult(
                         ? "landed on " + target + " as " + landedCommit.abbreviated()
                         : (state.isOpen() ? "is " : "was ") + Json.word(state))
                 + ".");
+        if (pullRequest != null) {
+            lines.add("Pull request: " + pullRequest.url());
+        }
         reviews.stream().filter(Review::approves).forEach(review -> lines.add(review.reviewer() + " approves."));
         Stream.of(waitingOn, summary).filter(Objects::nonNull).forEach(lines::add);
         if (waitingFor == WaitingFor.CHECK) {

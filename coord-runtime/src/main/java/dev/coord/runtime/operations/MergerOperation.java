@@ -61,6 +61,9 @@ final class MergerOperation {
         EventLog log = call.agent().events();
         EventQuery news = EventQuery.all().sources("queue").after(log.lastSeq());
         Subscription narration = log.subscribe(news, event -> narrate(call, queue, event));
+        // A merger that is asked whether it is idle reads GitHub, which must not happen more often than its poll says.
+        Duration betweenLooks =
+                call.coord().github().map(github -> github.settings().poll()).orElse(BETWEEN_LOOKS);
         MergerReport report;
         try (narration;
                 Merger merger = queue.startMerger(options)) {
@@ -70,7 +73,7 @@ final class MergerOperation {
             report = merger.awaitIdle(Limits.LONGEST).orElseThrow();
             while (!in.untilEmpty) {
                 call.progress("Waiting for entries");
-                new Signal(Platform.system()).await(BETWEEN_LOOKS);
+                new Signal(Platform.system()).await(betweenLooks);
                 report = merger.awaitIdle(Limits.LONGEST).orElseThrow();
             }
         }

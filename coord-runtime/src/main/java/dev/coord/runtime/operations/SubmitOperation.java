@@ -7,6 +7,7 @@ import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Json;
 import dev.coord.queue.Fate;
+import dev.coord.queue.MergeQueue;
 import dev.coord.queue.QueueEntry;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Submission;
@@ -31,6 +32,12 @@ final class SubmitOperation {
             @Param("Submit a branch that nobody leases and that no task was granted, in place of your task.") @Nullable
             String branch,
 
+            @Param("Submit the pull request with this number, in place of your task.") @Nullable
+            Integer pr,
+
+            @Param("With --branch or --pr, a target other than the usual one.") @Nullable
+            String target,
+
             @Param(value = "How long to wait for it to land.", name = "wait") @Nullable
             Duration patience) {}
 
@@ -50,16 +57,21 @@ final class SubmitOperation {
     }
 
     private static Outcome<Submitted> submit(Call call, Submit in) {
-        if (in.branch != null) {
-            if (in.commit != null || in.task != null) {
+        if (in.branch != null || in.pr != null) {
+            if (in.commit != null || in.task != null || (in.branch != null && in.pr != null)) {
                 throw NotAppliedException.invalid(
-                        "--branch submits a branch as it is, and takes neither --commit nor --task.",
+                        "--branch and --pr each submit what they name as it is, and go with neither the other, --commit nor --task.",
                         "Leave one of them out.");
             }
-            return call.agent()
-                    .queue()
-                    .submit(in.branch)
+            MergeQueue queue = QueueOperations.queue(call, in.target);
+            return (in.branch != null
+                            ? queue.submit(in.branch)
+                            : queue.submitPullRequest(Objects.requireNonNull(in.pr)))
                     .flatMap(submission -> follow(call, submission, in.patience, false));
+        }
+        if (in.target != null) {
+            throw NotAppliedException.invalid(
+                    "A task's work goes to the usual target.", "Leave --target out, or give --branch or --pr.");
         }
         Work work = WorkAtHand.require(call, in.task);
         return (in.commit == null ? work.submit() : work.submit(in.commit))

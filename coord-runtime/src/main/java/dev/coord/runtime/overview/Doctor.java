@@ -3,6 +3,7 @@ package dev.coord.runtime.overview;
 import dev.coord.CoordException;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
+import dev.coord.github.GitHub;
 import dev.coord.queue.NamedCheck;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.QueueStatus;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -27,10 +29,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Looks for what would keep a fleet from working, or from being safe. It changes nothing but recorded expiries. */
-record Doctor(GitAgent agent, Settings settings, Optional<GitRepository> repository, Store store) {
+record Doctor(
+        GitAgent agent, Settings settings, Optional<GitRepository> repository, Optional<GitHub> github, Store store) {
     List<Finding> examine() {
         List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(List.of(this::storage, this::backlog));
-        repository.ifPresent(found -> examinations.addAll(List.of(() -> target(found), this::queue, this::worktrees)));
+        repository.ifPresent(found -> examinations.addAll(List.of(
+                () -> target(found),
+                () -> protection(found).here(),
+                () -> protection(found).there(() -> queueSettings(found)),
+                this::queue,
+                this::worktrees)));
         return examinations.stream().flatMap(Doctor::attempt).distinct().toList();
     }
 
@@ -85,7 +93,7 @@ record Doctor(GitAgent agent, Settings settings, Optional<GitRepository> reposit
     private Stream<Finding> target(GitRepository found) {
         String target = agent.queue().target();
         String remote = settings.work().remote();
-        String ref = remote == null ? "refs/heads/" + target : "refs/remotes/" + remote + "/" + target;
+        String ref = targetRef();
         if (found.git().resolve(ref).isEmpty()) {
             return Stream.of(Finding.problem(
                     "target",
@@ -96,22 +104,23 @@ record Doctor(GitAgent agent, Settings settings, Optional<GitRepository> reposit
         }
         List<Finding> findings = new ArrayList<>(List.of(Finding.ok(
                 "target", "It is " + target + (remote == null ? ", in this repository." : ", on " + remote + "."))));
-        Finished committed = found.git().attempt("cat-file", "blob", ref + ":" + QueueSettings.FILE);
-        QueueSettings queue = SettingsFile.queue(committed.exitedWith(0) ? committed.output() : "");
+        QueueSettings queue = queueSettings(found);
         if (found.mainCheckout().isPresent()
                 && Files.exists(found.root().resolve(QueueSettings.FILE))
-                && (!committed.exitedWith(0) || !found.git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
+                && (committedSettings(found).isEmpty()
+                        || !found.git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
             findings.add(Finding.warning(
                     "settings",
                     "coord.yaml here is not the one on " + target + ", which is what the merger reads.",
                     "Commit it to " + target + "."));
         }
-        if (queue.checks() == null) {
+        List<NamedCheck> checks = Objects.requireNonNullElse(queue.checks(), List.of());
+        if (queue.checks() == null && queue.requiredChecks().isEmpty()) {
             findings.add(Finding.warning(
                     "checks",
                     "None is configured on " + target + ", so a merger refuses to start without --check.",
                     "Add queue.checks to coord.yaml (coord init writes one), and commit it."));
-        } else if (queue.checks().isEmpty() && queue.requiredChecks().isEmpty()) {
+        } else if (checks.isEmpty() && queue.requiredChecks().isEmpty()) {
             findings.add(Finding.warning(
                     "checks",
                     "queue.checks is empty, so whatever merges will land.",
@@ -119,10 +128,30 @@ record Doctor(GitAgent agent, Settings settings, Optional<GitRepository> reposit
         } else {
             findings.add(Finding.ok(
                     "checks",
-                    Stream.concat(queue.checks().stream().map(NamedCheck::name), queue.requiredChecks().stream())
+                    Stream.concat(checks.stream().map(NamedCheck::name), queue.requiredChecks().stream())
                             .collect(Collectors.joining(", ", "These must pass: ", "."))));
         }
         return findings.stream();
+    }
+
+    private String targetRef() {
+        String remote = settings.work().remote();
+        return (remote == null ? "refs/heads/" : "refs/remotes/" + remote + "/")
+                + agent.queue().target();
+    }
+
+    private Optional<String> committedSettings(GitRepository found) {
+        Finished blob = found.git().attempt("cat-file", "blob", targetRef() + ":" + QueueSettings.FILE);
+        return blob.exitedWith(0) ? Optional.of(blob.output()) : Optional.empty();
+    }
+
+    private QueueSettings queueSettings(GitRepository found) {
+        return SettingsFile.queue(committedSettings(found).orElse(""));
+    }
+
+    private TargetProtection protection(GitRepository found) {
+        return new TargetProtection(
+                found, agent.queue().target(), settings.work().remote(), github);
     }
 
     private Stream<Finding> queue() {

@@ -10,6 +10,7 @@ import dev.coord.core.watch.StoredHeartbeats;
 import dev.coord.core.watch.StoredIncidents;
 import dev.coord.event.EventQuery;
 import dev.coord.git.GitRepository;
+import dev.coord.github.GitHub;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.ForecastConflict;
@@ -31,6 +32,7 @@ public record StoredOverview(
         Session session,
         Settings settings,
         Optional<GitRepository> repository,
+        Optional<GitHub> github,
         Set<String> repositories)
         implements Overview {
     @Override
@@ -53,7 +55,7 @@ public record StoredOverview(
 
     @Override
     public List<Finding> doctor() {
-        return new Doctor(agent, settings, repository, session.engine().store()).examine();
+        return new Doctor(agent, settings, repository, github, session.engine().store()).examine();
     }
 
     @Override

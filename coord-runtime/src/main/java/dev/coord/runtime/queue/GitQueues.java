@@ -3,8 +3,12 @@ package dev.coord.runtime.queue;
 import dev.coord.core.queue.Queues;
 import dev.coord.git.GitRepository;
 import dev.coord.git.queue.GitQueueRepository;
+import dev.coord.github.GitHub;
 import dev.coord.queue.QueueSettings;
+import dev.coord.spi.repository.PullRequestHost;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,27 @@ public final class GitQueues {
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> settings,
             Path cache) {
-        return new Queues(
-                new GitQueueRepository(repository, remote), new SlotRunner(repository, cache), defaultTarget, settings);
+        return of(repository, remote, Optional.empty(), defaultTarget, settings, cache);
+    }
+
+    /**
+     * Returns the queues of a repository whose remote may be on GitHub. Checks run what was submitted, so their commands do
+     * not get GitHub's token.
+     */
+    public static Queues of(
+            GitRepository repository,
+            @Nullable String remote,
+            Optional<GitHub> github,
+            Supplier<String> defaultTarget,
+            Function<String, QueueSettings> settings,
+            Path cache) {
+        SlotRunner runner = new SlotRunner(
+                repository,
+                cache,
+                github.isEmpty() ? Map.of() : Map.of(github.get().settings().tokenVariable(), ""));
+        Optional<PullRequestHost> host = remote == null || github.isEmpty()
+                ? Optional.empty()
+                : Optional.of(github.get().host(repository, remote));
+        return new Queues(new GitQueueRepository(repository, remote), runner, defaultTarget, settings, host);
     }
 }

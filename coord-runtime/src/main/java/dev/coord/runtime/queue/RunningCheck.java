@@ -20,6 +20,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -38,11 +39,19 @@ final class RunningCheck implements CheckContext {
     private final NamedCheck check;
     private final CommitId commit;
     private final Path directory;
+    private final Map<String, String> environment;
     private final Slot slot;
     private final CheckLog log;
     private volatile boolean over;
 
-    RunningCheck(NamedCheck check, CommitId commit, Path directory, Slot slot, CheckLog log) {
+    RunningCheck(
+            NamedCheck check,
+            CommitId commit,
+            Path directory,
+            Map<String, String> environment,
+            Slot slot,
+            CheckLog log) {
+        this.environment = environment;
         this.check = check;
         this.commit = commit;
         this.directory = directory;
@@ -126,6 +135,7 @@ final class RunningCheck implements CheckContext {
         log("$ " + command);
         log.skipToEnd();
         Launch launch = Launch.of(directory, words)
+                .env(environment)
                 .env("COORD_CANDIDATE", commit.value())
                 .env("PWD", directory.toString())
                 .timeout(Limits.LONGEST)

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -20,9 +21,16 @@ import java.util.UUID;
 public final class SlotRunner implements CheckRunner {
     private final GitRepository repository;
     private final Path slots;
+    private final Map<String, String> environment;
 
     /** @param cache a directory outside every checkout, such as {@link #userCache()} */
     public SlotRunner(GitRepository repository, Path cache) {
+        this(repository, cache, Map.of());
+    }
+
+    /** @param environment replaces these of the variables that a check's commands inherit */
+    SlotRunner(GitRepository repository, Path cache, Map<String, String> environment) {
+        this.environment = environment;
         this.repository = repository;
         UUID name = UUID.nameUUIDFromBytes(repository.commonDir().toString().getBytes(UTF_8));
         slots = cache.resolve("slots").resolve(name.toString().substring(0, 13));
@@ -44,7 +52,7 @@ public final class SlotRunner implements CheckRunner {
                 CheckLog log = CheckLog.create(repository.coordDir().resolve("logs"), commit)) {
             Path directory = slot.checkOut(commit);
             for (NamedCheck step : setup) {
-                Verdict verdict = new RunningCheck(step, commit, directory, slot, log).await();
+                Verdict verdict = new RunningCheck(step, commit, directory, environment, slot, log).await();
                 if (!verdict.isPass()) {
                     return log.keep(step.name(), new Verdict.CouldNotRun("The set-up failed. " + verdict.summary()));
                 }
@@ -52,7 +60,7 @@ public final class SlotRunner implements CheckRunner {
             List<CheckResult.Step> steps = new ArrayList<>();
             for (NamedCheck check : checks) {
                 long start = System.nanoTime();
-                Verdict verdict = new RunningCheck(check, commit, directory, slot, log).await();
+                Verdict verdict = new RunningCheck(check, commit, directory, environment, slot, log).await();
                 steps.add(new CheckResult.Step(check.name(), verdict, Duration.ofNanos(System.nanoTime() - start)));
                 if (!verdict.isPass()) {
                     return log.keep(check.name(), verdict).after(steps);

@@ -31,6 +31,7 @@ public final class Planner {
     private Candidate tip;
     private Odds odds;
     private long now;
+    private boolean singly;
 
     /** The entries that runs have covered, in order. Nothing passes them, so that no newcomer wastes a run. */
     private List<EntryId> admitted = List.of();
@@ -40,6 +41,11 @@ public final class Planner {
         this.settings = settings;
         this.odds = odds;
         this.stacker = stacker;
+    }
+
+    /** Builds on the tip alone from now on, as where a candidate does not land as the commit that it is. */
+    public void landSingly() {
+        singly = true;
     }
 
     /** Returns the commit on which it builds. */
@@ -63,7 +69,7 @@ public final class Planner {
         order.retainAll(new HashSet<>(queue));
         order.addAll(queue);
         List<EntryId> entries = List.copyOf(order);
-        Plan plan = new Round(tip, entries, settings, odds, running, stacker, reports).plan();
+        Plan plan = new Round(tip, entries, settings, singly, odds, running, stacker, reports).plan();
         for (Candidate doomed : plan.cancel) {
             doomed.stop();
             running.remove(doomed);

@@ -22,6 +22,7 @@ final class Round {
     private final Candidate tip;
     private final List<EntryId> entries;
     private final QueueSettings settings;
+    private final boolean singly;
     private final double badRate;
     private final int failuresToBlame;
     private final List<Candidate> running;
@@ -43,6 +44,7 @@ final class Round {
             Candidate tip,
             List<EntryId> entries,
             QueueSettings settings,
+            boolean singly,
             Odds odds,
             List<Candidate> running,
             Planner.Stacker stacker,
@@ -50,6 +52,7 @@ final class Round {
         this.tip = tip;
         this.entries = entries;
         this.settings = settings;
+        this.singly = singly;
         this.running = running;
         this.stacker = stacker;
         this.reports = reports;
@@ -114,7 +117,7 @@ final class Round {
     }
 
     private boolean canExtend() {
-        return next < entries.size() && !endsBad() && (end() == tip || !end().changesSettings());
+        return next < entries.size() && !endsBad() && (end() == tip || !(singly || end().changesSettings()));
     }
 
     private void extend() {

@@ -1,0 +1,95 @@
+package dev.coord.runtime.operations;
+
+import dev.coord.Outcome;
+import dev.coord.git.GitRepository;
+import dev.coord.git.hook.HookStatus;
+import dev.coord.git.hook.Hooks;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.TextTable;
+import dev.coord.runtime.config.SettingsFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code coord hooks}. */
+public final class HookOperations {
+    static final String BARE = "A bare repository that others push to, in place of this one.";
+
+    record Install(
+            @Param(BARE) @Nullable Path bare,
+
+            @Param("A branch to guard; by default the target.")
+            List<String> target) {}
+
+    record Where(@Param(BARE) @Nullable Path bare) {}
+
+    private HookOperations() {}
+
+    /** Returns the operations. */
+    public static List<Operation<?, ?>> all() {
+        return List.of(
+                Operation.of(
+                                "hooks install",
+                                "Have Git refuse any move of the target but the merger's.",
+                                Install.class,
+                                HookOperations::install)
+                        .text(HookOperations::text),
+                Operation.of(
+                                "hooks remove",
+                                "Remove coord's Git hooks.",
+                                Where.class,
+                                (call, in) -> Outcome.ok(hooks(call, in.bare).remove()))
+                        .text(HookOperations::text),
+                Operation.of(
+                                "hooks status",
+                                "Show what the hooks guard, and who has overridden them.",
+                                Where.class,
+                                (call, in) -> Outcome.ok(hooks(call, in.bare).status()))
+                        .with(Operation.Trait.READ_ONLY)
+                        .text(HookOperations::text));
+    }
+
+    private static Outcome<HookStatus> install(Call call, Install in) {
+        Hooks hooks = hooks(call, in.bare);
+        if (!in.target.isEmpty()) {
+            return Outcome.ok(hooks.install(in.target.toArray(String[]::new)));
+        }
+        // On a server there may be no clone whose settings name the target.
+        boolean onServer = in.bare != null
+                && GitRepository.find(call.directory())
+                        .flatMap(GitRepository::checkout)
+                        .isEmpty();
+        return Outcome.ok(hooks.install(
+                onServer
+                        ? targetOf(Objects.requireNonNull(in.bare))
+                        : call.agent().queue().target()));
+    }
+
+    private static String targetOf(Path bare) {
+        GitRepository repository = GitRepository.discover(bare);
+        String named = SettingsFile.read(repository).work().target();
+        return named != null
+                ? named
+                : repository.git().run("symbolic-ref", "--short", "HEAD").line();
+    }
+
+    private static Hooks hooks(Call call, @Nullable Path bare) {
+        return bare == null ? call.coord().hooks() : Hooks.ofBare(bare);
+    }
+
+    private static String text(HookStatus status) {
+        String guarded = status.targets().isEmpty()
+                ? "No branch is guarded."
+                : "Only the merger moves " + String.join(", ", status.targets()) + ", by "
+                        + String.join(" and ", status.hooks()) + " in " + status.directory() + ".";
+        String overrides = TextTable.of(
+                status.overrides(),
+                "",
+                "OVERRIDDEN BY TARGET REASON",
+                move -> TextTable.cells(move.at(), move.user(), move.target(), move.reason()));
+        return (guarded + "\n" + overrides).strip();
+    }
+}
