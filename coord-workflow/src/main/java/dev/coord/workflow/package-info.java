@@ -1,6 +1,6 @@
 /**
  * Workflows: routing, gates, retries and one-time effects in a reviewed file. {@link dev.coord.workflow.Workflow} loads
- * one, and {@link dev.coord.workflow.Workflows} runs it. The packages beneath this one are not part of the API.
+ * one, and {@link dev.coord.workflow.Workflows} runs it.
  */
 @NullMarked
 package dev.coord.workflow;

@@ -12,6 +12,7 @@ import dev.coord.testkit.sim.Simulation;
 import dev.coord.testkit.sim.World;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,22 +25,24 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One run with a step of every kind that needs no process, in the simulator. */
 class WorkflowRacesTest {
+    /** A fault may hold a handler up until its timeout, so each has attempts to spare. */
     private static final String RELEASE = """
             name: release
             agents: {writer: }
             steps:
-              plan: {handler: plan, produces: {shards: list<int>}, retry: {attempts: 2}, next: build}
+              plan: {handler: plan, produces: {shards: list<int>}, retry: &often {attempts: 9}, next: build}
               build:
                 each: {shard: shards}
                 limit: 2
-                parallel: {one: {handler: build, with: [shard], produces: {built: int}}}
+                parallel: {one: {handler: build, with: [shard], produces: {built: int}, retry: *often}}
                 next: notes
               notes: {task: Write the notes, agent: writer, next: approve}
               approve: {gate: Release it, produces: {version: string}, next: deploy}
-              deploy: {handler: effect, once: true, verify: {handler: look}, produces: {url: string}, next: announce}
-              announce: {handler: effect, once: true, next: done}
+              deploy: {handler: effect, retry: *often, once: true, verify: {handler: look}, produces: {url: string}, next: announce}
+              announce: {handler: effect, retry: *often, once: true, next: done}
               done: {stop: succeeded, with: [built, version, url]}
             """;
+
     private static final Map<String, Object> RESULT =
             Map.of("built", List.of(10L, 20L, 30L), "version", "1.0", "url", "/v1");
 
@@ -135,7 +138,9 @@ class WorkflowRacesTest {
                     })
                     .withHandler("effect", call -> {
                         world.step("is about to " + call.step());
-                        if (site.writeIfCurrent(call.token())) {
+                        if (Thread.interrupted()) {
+                            throw new InterruptedException();
+                        } else if (site.writeIfCurrent(call.token())) {
                             site.once(call.step());
                         }
                         world.step("has tried to " + call.step());
@@ -166,12 +171,13 @@ class WorkflowRacesTest {
             Workflows runs = Workflows.of(person, dir);
             for (Run run : runs.unfinished()) {
                 for (Question question : run.questions()) {
-                    runs.answer(
-                            run.run(),
-                            question.gate(),
-                            run.step().equals("approve")
-                                    ? Map.of("version", "1.0")
-                                    : Map.of("happened", site.hasHad(run.step())));
+                    Map<String, Object> answer =
+                            new HashMap<>(Map.of("version", "1.0", "happened", site.hasHad(run.step())));
+                    if (site.hasHad(run.step())) {
+                        answer.put("url", "/v1");
+                    }
+                    answer.keySet().retainAll(question.asks().keySet());
+                    runs.answer(run.run(), question.gate(), answer);
                 }
             }
             return false;
