@@ -6,6 +6,7 @@ import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,11 +63,13 @@ class WatchCommandsTest {
     }
 
     @Test
-    void heartbeatNamesItsMachineAndCompactionRepeatsItsBytes() throws IOException {
-        Cli cli = cli("");
+    void heartbeatNamesItsMachineAndReachesItsSupervisorAndCompactionRepeatsItsBytes() throws IOException {
+        Path pulse = Files.setLastModifiedTime(Files.createFile(dir.resolve("pulse")), FileTime.fromMillis(0));
+        Cli cli = cli("").with("COORD_PULSE", pulse.toString());
         String day =
                 cli.ok("heartbeat", "build", "--failed").path("at").asText().substring(0, 10);
         assertThat(cli.ok("stream", "list").at("/streams/0/host").textValue()).isNotBlank();
+        assertThat(pulse.toFile().lastModified()).isPositive();
 
         Path file = Path.of(cli.ok("audit", "compact", "--day", day, "--out", "out")
                 .path("file")

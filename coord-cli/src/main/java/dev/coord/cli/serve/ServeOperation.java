@@ -3,12 +3,10 @@ package dev.coord.cli.serve;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Signal;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.Reply;
-import dev.coord.spi.Platform;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -46,7 +44,8 @@ public final class ServeOperation {
         call.agent().variable(Gate.TOKEN_VARIABLE).ifPresent(builder::token);
         try (FleetServer server = builder.start()) {
             call.print(new Reply(new Serving(server.url().toString()), () -> "Serving on " + server.url()));
-            return Outcome.ok(new Signal(Platform.system()).await(Limits.LONGEST));
+            call.awaitStop();
+            return Outcome.ok(true);
         }
     }
 

@@ -12,7 +12,7 @@ const TONES = {
   failing: 'warn', silent: 'warn', acknowledged: 'warn', exclusive: 'warn', down: 'bad', open: 'bad',
 };
 const WORST_FIRST = ['down', 'silent', 'failing', 'awaited', 'ok'];
-const SUBJECTS = ['incident', 'entry', 'task', 'stream', 'host', 'key', 'value', 'run', 'step', 'title', 'patterns', 'name', 'reason'];
+const SUBJECTS = ['incident', 'entry', 'task', 'stream', 'host', 'key', 'value', 'run', 'step', 'title', 'patterns', 'resource', 'reason'];
 
 const byId = id => document.getElementById(id);
 const pause = millis => new Promise(resolve => setTimeout(resolve, millis));
@@ -28,6 +28,7 @@ function element(tag, className, ...children) {
 }
 
 const badge = word => element('span', `badge ${TONES[word] ?? 'dim'}`, word);
+const count = (things, word) => `${things.length} ${word}${things.length === 1 ? '' : 's'}`;
 const code = text => element('code', '', text);
 const empty = (text, command) => element('p', 'dim', text, ' ', command && code(command));
 
@@ -69,9 +70,9 @@ function drawSummary(fleet) {
   const unanswered = fleet.incidents.filter(incident => incident.state === 'open').length;
   const sweep = fleet.lastSweep;
   show('tiles', [
-    tile('Agents', fleet.agents.length, `${fleet.claims.length} claims, ${fleet.locks.length} locks`),
-    tile('Open tasks', backlog.reduce((sum, [, count]) => sum + count, 0),
-      backlog.map(([state, count]) => `${count} ${state}`).join(', ') || 'none'),
+    tile('Agents', fleet.agents.length, `${count(fleet.claims, 'claim')}, ${count(fleet.locks, 'lock')}`),
+    tile('Open tasks', backlog.reduce((sum, [, tasks]) => sum + tasks, 0),
+      backlog.map(([state, tasks]) => `${tasks}\u00a0${state}`).join(', ') || 'none'),
     tile('Waiting to land', fleet.entries.length, fleet.merger ? `merger: ${fleet.merger}` : 'no merger', fleet.paused ? 'bad' : ''),
     tile('Streams', fleet.streams.length, `${troubled} in trouble`, troubled ? 'warn' : ''),
     tile('Incidents', fleet.incidents.length, `${unanswered} unacknowledged`, unanswered ? 'bad' : ''),
@@ -109,7 +110,8 @@ function drawTables(fleet) {
     empty('Nothing waits to land. Queue a change with', 'coord submit')));
   show('claims', table(['Agent', 'Kind', 'Left', 'What'], [
     ...fleet.claims.map(one =>
-      [one.agent, badge(one.exclusive ? 'exclusive' : 'advisory'), left(one.expiresAt), code(one.patterns.join('  '))]),
+      [one.agent, badge(one.exclusive ? 'exclusive' : 'advisory'), left(one.expiresAt) || 'until it lands',
+        code(one.patterns.join('  '))]),
     ...fleet.locks.map(one => [one.agent, badge(one.kind), left(one.expiresAt), code(one.name)]),
   ], empty('Nothing is claimed or locked.')));
   byId('runs').parentElement.hidden = fleet.runs.length === 0;
@@ -130,7 +132,7 @@ function toneOf({kind}) {
 }
 
 function drawTimeline(now) {
-  const news = events.filter(event => !ROUTINE.has(event.kind));
+  const news = events.filter(event => !ROUTINE.has(event.kind) && event.data.resourceKind !== 'role');
   const clock = event => event.at.slice(11, 19);
   const start = news[0]?.at;
   const width = Math.max(1, Date.parse(now) - Date.parse(start));

@@ -217,6 +217,8 @@ class FleetServerTest {
             String url = Json.mapper().readTree(serving.output()).path("url").asText();
             assertThat(url).startsWith("http://127.0.0.1:");
             assertThat(send("POST", url + "heartbeats/a", "")).startsWith("401");
+            assertThatThrownBy(() -> send("POST", url + "heartbeats/a", "", "Padding", "x".repeat(20_000)))
+                    .isInstanceOf(IOException.class);
             assertThat(send("POST", url + "heartbeats/a", "", "Authorization", "Bearer " + TOKEN))
                     .startsWith("200");
         }

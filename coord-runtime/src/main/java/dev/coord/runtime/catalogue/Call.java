@@ -1,7 +1,9 @@
 package dev.coord.runtime.catalogue;
 
+import dev.coord.Limits;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
+import dev.coord.spi.Platform;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -34,6 +36,13 @@ public interface Call {
     /** Returns as much of a wait as the door can bear; none if none was asked for. */
     default Duration bounded(@Nullable Duration wait) {
         return wait == null ? Duration.ZERO : wait;
+    }
+
+    /** Waits for the interrupt that is the ordinary end of a service, and keeps it. */
+    default void awaitStop() {
+        while (!Thread.currentThread().isInterrupted()) {
+            Platform.system().park(Limits.LONGEST.toNanos());
+        }
     }
 
     /** Shows what long work is doing, where somebody watches. Each call replaces the last. */

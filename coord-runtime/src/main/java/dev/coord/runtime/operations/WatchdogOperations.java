@@ -5,18 +5,15 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.ErrorCode;
-import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Json;
-import dev.coord.core.engine.Signal;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.runtime.watch.DirectoryArchive;
-import dev.coord.spi.Platform;
 import dev.coord.watch.Alert;
 import dev.coord.watch.Archive;
 import dev.coord.watch.ArchivedDay;
@@ -25,10 +22,10 @@ import dev.coord.watch.IncidentId;
 import dev.coord.watch.Sweep;
 import dev.coord.watch.Watchdog;
 import dev.coord.watch.WatchdogSettings;
-import dev.coord.work.LocalChanges;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +47,7 @@ public final class WatchdogOperations {
 
             @Param(OUT) @Nullable Path out) {}
 
-    /** One sweep, and the incidents that are open after it. It has not {@code acted} if another watchdog does. */
+    /** The last sweep, and the incidents that are open after it. It has not {@code acted} if another watchdog does. */
     record Swept(
             boolean acted,
             List<Alert> alerts,
@@ -112,13 +109,7 @@ public final class WatchdogOperations {
                 incidents,
                 "",
                 "INCIDENT STATE HOST OPENED STREAMS ISSUE",
-                one -> cells(
-                        one.incident(),
-                        one.state(),
-                        one.host(),
-                        one.openedAt(),
-                        LocalChanges.sample(one.streams()),
-                        one.issue()));
+                one -> cells(one.incident(), one.state(), one.host(), one.openedAt(), one.streams(), one.issue()));
     }
 
     private static Outcome<Swept> watch(Call call, Watch in) {
@@ -127,14 +118,14 @@ public final class WatchdogOperations {
         WatchdogSettings settings = (in.out == null ? builder : builder.archive(new DirectoryArchive(in.out))).build();
         Narrator narrator = new Narrator(call, !settings.receivers().isEmpty());
         try (Watchdog watchdog = agent.watchdog(settings)) {
-            if (!in.once) {
+            if (in.once) {
+                narrator.accept(watchdog.sweep());
+            } else {
                 watchdog.start(narrator);
-                new Signal(Platform.system()).await(Limits.LONGEST);
+                call.awaitStop();
             }
-            Outcome<Sweep> outcome = watchdog.sweep();
-            narrator.accept(outcome);
             List<Incident> open = agent.incidents().open();
-            return Outcome.ok(outcome.toOptional()
+            return Outcome.ok(Optional.ofNullable(narrator.last)
                     .map(sweep -> new Swept(
                             true,
                             sweep.raised(),
@@ -161,7 +152,7 @@ public final class WatchdogOperations {
     private static final class Narrator implements Consumer<Outcome<Sweep>> {
         private final Call call;
         private final boolean hasReceivers;
-        private List<String> told = List.of();
+        private volatile @Nullable Sweep last;
         private @Nullable ErrorCode refused;
 
         Narrator(Call call, boolean hasReceivers) {
@@ -179,6 +170,7 @@ public final class WatchdogOperations {
         }
 
         private void tell(Sweep sweep) {
+            List<String> told = Optional.ofNullable(last).map(Sweep::problems).orElse(List.of());
             call.progress("Watching; last sweep at " + Json.time(sweep.at()));
             sweep.raised()
                     .forEach(alert -> call.narrate(Json.time(alert.at()) + "  " + alert.title() + "\n"
@@ -189,7 +181,7 @@ public final class WatchdogOperations {
             }
             sweep.archived().forEach(day -> call.narrate("Archived " + day.file()));
             sweep.problems().stream().filter(problem -> !told.contains(problem)).forEach(call::note);
-            told = sweep.problems();
+            last = sweep;
         }
     }
 }
