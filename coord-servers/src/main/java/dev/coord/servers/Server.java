@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Assumptions;
 /** A real server in a temporary directory, on a free loopback port. */
 public final class Server implements AutoCloseable {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
+    public static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
     private static final Duration TO_START = Duration.ofMinutes(2);
 
     public final int port = freePort();
@@ -39,8 +40,12 @@ public final class Server implements AutoCloseable {
     private @Nullable Child process;
 
     private Server(String urlTemplate) throws IOException {
+        this(TEMPORARY, urlTemplate);
+    }
+
+    private Server(Path parent, String urlTemplate) throws IOException {
         this.urlTemplate = urlTemplate;
-        directory = Files.createTempDirectory("coord-db");
+        directory = Files.createTempDirectory(parent, "coord-db");
         if (ROOT) {
             Files.setOwner(
                     directory,
@@ -50,14 +55,14 @@ public final class Server implements AutoCloseable {
 
     /** The server's zone is far from UTC and has daylight saving, and its default is not to flush. */
     public static Server postgres() throws IOException {
-        return postgres("synchronous_commit=off");
+        return postgres(TEMPORARY, "synchronous_commit=off");
     }
 
-    /** Takes one setting, such as {@code synchronous_commit=on}. */
-    public static Server postgres(String setting) throws IOException {
+    /** Takes where its directory goes, and one setting, such as {@code synchronous_commit=on}. */
+    public static Server postgres(Path parent, String setting) throws IOException {
         Path initdb = program("initdb", "PostgreSQL");
-        Server server =
-                new Server("jdbc:postgresql://127.0.0.1:%d/postgres?user=coord&sslmode=disable&gssEncMode=disable");
+        Server server = new Server(
+                parent, "jdbc:postgresql://127.0.0.1:%d/postgres?user=coord&sslmode=disable&gssEncMode=disable");
         server.prepare(
                 initdb.toString(), "-D", "data", "-U", "coord", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
         return server.start(
@@ -111,6 +116,14 @@ public final class Server implements AutoCloseable {
 
     public String url(int otherPort) {
         return String.format(Locale.ROOT, urlTemplate, otherPort);
+    }
+
+    public boolean isUp() {
+        try (Connection connection = DriverManager.getConnection(url())) {
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
     }
 
     /** Ends every process of the server with {@code kill -9}, and starts it again. */

@@ -19,7 +19,7 @@ final class Backends implements AutoCloseable {
     final Addresses addresses;
 
     Backends(Path directory) throws Exception {
-        postgres = Server.postgres("synchronous_commit=on");
+        postgres = Server.postgres(Server.TEMPORARY, "synchronous_commit=on");
         try (Connection connection = DriverManager.getConnection(postgres.url());
                 Statement sql = connection.createStatement()) {
             sql.execute(
