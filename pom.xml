@@ -8,7 +8,15 @@
   <packaging>pom</packaging>
   <description>Lets many coding agents work on one Git repository.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
+    <module>coord-bom</module>
     <module>coord-api</module>
     <module>coord-core</module>
     <module>coord-testkit</module>
@@ -29,6 +37,11 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
+    <!-- One fixed time in every archive makes two builds of one commit the same, byte for byte. -->
+    <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
+    <unpublished>false</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- NotJavadoc misreads the Javadoc of a module declaration. -->
     <errorprone>-Xplugin:ErrorProne -Xep:NotJavadoc:OFF</errorprone>
@@ -376,6 +389,47 @@
                     </bannedDependencies>
                   </rules>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds the jars of sources and of Javadoc, and the archive of the command line. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <bottom>Apache-2.0</bottom>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

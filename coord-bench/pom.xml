@@ -11,6 +11,10 @@
   <artifactId>coord-bench</artifactId>
   <description>Benchmarks. Not published.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coord</groupId>

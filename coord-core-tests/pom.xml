@@ -11,6 +11,10 @@
   <artifactId>coord-core-tests</artifactId>
   <description>Tests of core that need the testkit, which itself depends on core.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coord</groupId>

@@ -11,6 +11,10 @@
   <artifactId>coord-servers</artifactId>
   <description>Throwaway database servers for coord's own tests and benchmarks. Not published.</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coord</groupId>

@@ -61,6 +61,7 @@ final class Commands {
                                 .text(Script::sql),
                         McpOperation.of(Commands::catalogue),
                         ServeOperation.get(),
+                        Completion.operation(Commands::catalogue),
                         DemoOperation.get()));
     }
 }

@@ -21,15 +21,7 @@ public final class Main {
     public static void main(String[] arguments) {
         boolean debug =
                 Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--debug"::equals);
-        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
-        System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
-        // These libraries log their settings and what they send, either of which may hold a password.
-        Stream.of("com.zaxxer", "org.mariadb")
-                .forEach(
-                        library -> System.setProperty("org.slf4j.simpleLogger.log." + library, debug ? "info" : "off"));
-        System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
-        System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
-
+        configureLogging(debug);
         // A signal interrupts the command, which then ends its children and releases what it holds.
         Thread command = Thread.currentThread();
         CountDownLatch finished = new CountDownLatch(1);
@@ -51,6 +43,17 @@ public final class Main {
             finished.countDown();
         }
         System.exit(status);
+    }
+
+    static void configureLogging(boolean debug) {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
+        // These libraries log their settings and what they send, either of which may hold a password.
+        Stream.of("com.zaxxer", "org.mariadb")
+                .forEach(
+                        library -> System.setProperty("org.slf4j.simpleLogger.log." + library, debug ? "info" : "off"));
+        System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
+        System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
     }
 
     private static void interrupt(Thread command, CountDownLatch finished) {
