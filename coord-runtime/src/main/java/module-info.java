@@ -15,6 +15,8 @@ open module dev.coord.runtime {
     exports dev.coord.runtime.overview;
     exports dev.coord.runtime.watch;
     exports dev.coord.runtime.work;
+    exports dev.coord.runtime.operations to
+            dev.coord.cli;
     exports dev.coord.runtime.queue to
             dev.coord.workflow;
     exports dev.coord.runtime.workflow to
