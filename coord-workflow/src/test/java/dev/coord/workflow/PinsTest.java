@@ -53,6 +53,30 @@ class PinsTest extends Bench {
         assertThat(refusal.hint()).contains("--migrate");
     }
 
+    @ParameterizedTest
+    @CsvSource({"echo touch wrong > next.sh, +touch wrong", "rm next.sh, -touch right"})
+    void aFileThatChangesUnderALiveRunnerStopsItBeforeTheNextStep(String change, String shown) {
+        write("next.sh", "touch right\n");
+        Workflow workflow = flow(
+                "first: {run: [sh, -c, '" + change + "'], next: second}\nsecond: {run: sh next.sh, next: done}",
+                "files: [next.sh]");
+
+        Refusal refusal = runs.run(workflow, Map.of()).refusal().orElseThrow();
+
+        assertThat(refusal.code()).isEqualTo(ErrorCode.VERSION_CONFLICT);
+        assertThat(refusal.message()).contains(shown);
+        assertThat(dir.resolve("wrong")).doesNotExist();
+
+        write("next.sh", "touch right\n");
+        RunId stopped = runs.unfinished().stream()
+                .filter(run -> run.step().equals("second"))
+                .findAny()
+                .orElseThrow()
+                .run();
+        assertThat(runs.resume(stopped).orElseThrow().state()).isEqualTo(RunState.SUCCEEDED);
+        assertThat(dir.resolve("right")).exists();
+    }
+
     @Test
     void aCheckoutWithOtherLineEndsIsNoChange() throws IOException {
         for (String name : List.of("flow.yaml", "deps.lock", "fixer.md")) {

@@ -3,6 +3,8 @@ package dev.coord.workflow.definition;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.coord.runtime.yaml.UserFiles;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -17,6 +19,8 @@ public record Content(String sha256, @Nullable String text) {
     /** The most text that one pin keeps. JSON spells a byte with at most six, and a store takes values of a mebibyte. */
     public static final int KEPT_BYTES = 160 << 10;
 
+    private static final int FILE_BYTES = 16 << 20;
+
     /** Returns the content of a file, for which a checkout's line ends and byte-order mark are no change. */
     public static Content of(byte[] bytes) {
         String raw = new String(bytes, ISO_8859_1);
@@ -26,6 +30,11 @@ public record Content(String sha256, @Nullable String text) {
         byte[] plain =
                 raw.replaceFirst("^\\xEF\\xBB\\xBF", "").replace("\r\n", "\n").getBytes(ISO_8859_1);
         return new Content(digest(plain), plain.length <= KEPT_BYTES ? new String(plain, UTF_8) : null);
+    }
+
+    /** Reads a listed file, or refuses one that is missing or too large. */
+    public static Content of(Path file) {
+        return of(UserFiles.bytes(file, FILE_BYTES));
     }
 
     /** Returns the content of a text. */

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The CEL expressions of one workflow. No other class knows of CEL. */
@@ -45,6 +47,8 @@ final class Expressions {
             .build();
     private static final CelRuntime RUNTIME =
             CelRuntimeFactory.plannerRuntimeBuilder().setOptions(OPTIONS).build();
+
+    private static final Pattern UNDECLARED = Pattern.compile("undeclared reference to '(\\w+)'");
 
     /** An expression whose types agree, and the fields that it reads. */
     record Checked(Type type, Set<String> reads, CelRuntime.Program program) {}
@@ -118,6 +122,12 @@ final class Expressions {
         try {
             return compiler.check(parsed).getAst();
         } catch (CelValidationException e) {
+            Matcher unknown = UNDECLARED.matcher(firstIssue(e));
+            if (unknown.lookingAt()) {
+                throw NotAppliedException.invalid(
+                        "There is no function " + unknown.group(1) + ", which " + Limits.quote(source) + " calls.",
+                        "Use CEL's standard ones, such as size, contains, startsWith, matches and exists.");
+            }
             throw NotAppliedException.invalid(
                     "The types in " + Limits.quote(source) + " do not agree: " + firstIssue(e),
                     reads.stream()
@@ -128,13 +138,19 @@ final class Expressions {
 
     /** A key may be missing, and the time that CEL takes to check maps of maps doubles with each level. */
     private static void refuseMaps(String source, CelAbstractSyntaxTree parsed) {
-        if (CelNavigableAst.fromAst(parsed)
+        Set<CelExpr.ExprKind.Kind> kinds = CelNavigableAst.fromAst(parsed)
                 .getRoot()
                 .allNodes()
-                .anyMatch(node -> node.getKind() == CelExpr.ExprKind.Kind.MAP)) {
+                .map(CelNavigableExpr::getKind)
+                .collect(Collectors.toSet());
+        if (kinds.contains(CelExpr.ExprKind.Kind.MAP) || kinds.contains(CelExpr.ExprKind.Kind.STRUCT)) {
             throw NotAppliedException.invalid(
                     Limits.quote(source) + " makes a map, and workflows have none.",
                     "Choose with a condition, as in: fast ? 1 : 8");
+        } else if (kinds.contains(CelExpr.ExprKind.Kind.SELECT)) {
+            throw NotAppliedException.invalid(
+                    Limits.quote(source) + " reads a part of a value, and no field has parts.",
+                    "Name an input or a step's field by itself, as in: risk >= 7");
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.function.Function;
 /** Reads a workflow file and the files that it lists. A part that is wrong does not hide what is wrong with the others. */
 final class OutlineReader {
     private static final int MOST_FILES = 64;
-    private static final int FILE_BYTES = 16 << 20;
+
     private static final int INSTRUCTION_BYTES = 32 << 10;
 
     private final Path file;
@@ -89,12 +89,12 @@ final class OutlineReader {
 
     private String instructions(YamlValue listed) {
         String text = UserFiles.text(resolve(listed), INSTRUCTION_BYTES);
-        files.put(listed.text(), Content.of(text));
+        pin(listed);
         return text.strip();
     }
 
     private Content pin(YamlValue listed) {
-        return files.computeIfAbsent(listed.text(), name -> Content.of(UserFiles.bytes(resolve(listed), FILE_BYTES)));
+        return files.computeIfAbsent(listed.text(), name -> Content.of(resolve(listed)));
     }
 
     private Path resolve(YamlValue relative) {

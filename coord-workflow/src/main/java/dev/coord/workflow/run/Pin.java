@@ -7,6 +7,8 @@ import dev.coord.workflow.definition.Definition;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +37,16 @@ record Pin(Content workflow, Map<String, Content> files) {
             }
         }
         return new Pin(Content.of(definition.text()), files);
+    }
+
+    /** Returns this pin with the listed files as they are now. */
+    Pin reread(Path workflowFile) {
+        Map<String, Content> now = new TreeMap<>(files);
+        now.replaceAll((name, pinned) -> {
+            Path file = workflowFile.resolveSibling(name).normalize();
+            return Files.exists(file) ? Content.of(file) : new Content("absent", "");
+        });
+        return new Pin(workflow, now);
     }
 
     /** Returns what has changed since this pin, as unified diffs; empty if nothing has. */

@@ -3,6 +3,7 @@ package dev.coord.workflow.run;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Refusal;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Json;
 import dev.coord.core.engine.Table;
@@ -14,6 +15,7 @@ import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;
 import dev.coord.workflow.RunState;
 import dev.coord.workflow.definition.Definition;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -102,6 +104,19 @@ final class RunRules {
                 .differenceTo(now, String.valueOf(definition.file().getFileName()));
     }
 
+    /** Returns the run if there is no difference. */
+    static Outcome<Checkpoint> unchanged(Checkpoint at, String difference) {
+        return difference.isEmpty()
+                ? Outcome.ok(at)
+                : Outcome.refused(Refusal.of(
+                                ErrorCode.VERSION_CONFLICT,
+                                "The files of run " + at.run() + " have changed since it was pinned to them.\n"
+                                        + difference,
+                                "Restore them, or go on with the new ones: coord workflow resume " + at.run()
+                                        + " --migrate")
+                        .with("difference", difference));
+    }
+
     static void pin(Tx tx, RunId id, Pin pin) {
         tx.put(PINS.at(tx.repository(), id), pin);
     }
@@ -178,7 +193,8 @@ final class RunRules {
 
     /** A run's id goes into commands, branches and file names, so it has only the plain part of the workflow's name. */
     private static String slug(String name) {
-        String plain = name.substring(0, Math.min(name.length(), SLUG_CHARS))
+        String plain = Normalizer.normalize(name.substring(0, Math.min(name.length(), SLUG_CHARS)), Normalizer.Form.NFD)
+                .replaceAll("\\p{M}", "")
                 .replaceAll("\\W+", " ")
                 .strip();
         return plain.isEmpty() ? "run" : plain.replace(' ', '-').toLowerCase(Locale.ROOT);

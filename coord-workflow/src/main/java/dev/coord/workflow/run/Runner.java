@@ -26,7 +26,7 @@ final class Runner {
         this.crew = new Crew(ledger.session().engine());
     }
 
-    /** Returns the run once it has ended or waits for a person, or the refusal by which it was lost. */
+    /** Returns the run once it has ended or waits for a person, or the refusal that stopped this runner. */
     Outcome<Checkpoint> drive(Lease lease) {
         lease.keepAlive(crew::abandon);
         try {
@@ -61,12 +61,20 @@ final class Runner {
                 .<Runnable>map(part -> () -> work(part, at))
                 .toList();
         if (!work.isEmpty()) {
+            requireUnchanged(at);
             crew.run(
                     work,
                     definition.outline().step(at.step()).action() instanceof Action.Parallel group ? group.limit() : 1);
             return ledger.read();
         }
         return at.questions().isEmpty() ? advance(routes.after(at, parts)) : awaitAnswer(at);
+    }
+
+    /** A runner may stay for days, and its commands read the listed files from the disk and not from the pin. */
+    private void requireUnchanged(Checkpoint at) {
+        Pin pinned = Pin.of(definition);
+        RunRules.unchanged(at, pinned.differenceTo(pinned.reread(definition.file()), ""))
+                .orElseThrow();
     }
 
     private void work(Part part, Checkpoint at) {

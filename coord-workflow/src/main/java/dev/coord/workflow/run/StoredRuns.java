@@ -2,7 +2,6 @@ package dev.coord.workflow.run;
 
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
-import dev.coord.Refusal;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
@@ -54,7 +53,7 @@ public final class StoredRuns {
     public Outcome<Run> drive(RunId id, Definition definition) {
         Pin pin = Pin.of(definition);
         Rule<Grant> take = tx -> RunRules.open(tx, id)
-                .flatMap(at -> unchanged(at, RunRules.difference(tx, id, definition, pin)))
+                .flatMap(at -> RunRules.unchanged(at, RunRules.difference(tx, id, definition, pin)))
                 .flatMap(at -> RunRules.free(tx, at))
                 .flatMap(at -> LeaseRules.grant(tx, RunRules.role(id), setup.ttl(), null));
         Outcome<Checkpoint> driven = whenFree(id, Request.of("workflow.resume", Grant.class, id), take)
@@ -151,18 +150,6 @@ public final class StoredRuns {
         return session.awaitRead(
                         Workflows.DEFAULT_TTL.multipliedBy(2), runner, now -> now.isEmpty() || !now.equals(seen))
                 .isEmpty();
-    }
-
-    private static Outcome<Checkpoint> unchanged(Checkpoint at, String difference) {
-        return difference.isEmpty()
-                ? Outcome.ok(at)
-                : Outcome.refused(Refusal.of(
-                                ErrorCode.VERSION_CONFLICT,
-                                "The files of run " + at.run() + " have changed since it was pinned to them.\n"
-                                        + difference,
-                                "Restore them, or go on with the new ones: coord workflow resume " + at.run()
-                                        + " --migrate")
-                        .with("difference", difference));
     }
 
     private void endWork(Checkpoint cancelled) {
