@@ -24,7 +24,13 @@ record GitHubTarget(TargetBranch pushed, MergeCall mergeCall, Statuses statuses,
 
     @Override
     public Optional<String> obstacle(Landing landing) {
-        return landing.pullRequest() != null ? mergeCall.obstacle(landing) : pushed.obstacle(landing);
+        if (landing.pullRequest() != null) {
+            return mergeCall.obstacle(landing);
+        }
+        heads.announce(landing.move());
+        // An intent cannot be settled without the API, so none is recorded while the API is out of reach.
+        statuses.requireReadable(landing.move().to());
+        return pushed.obstacle(landing);
     }
 
     @Override
@@ -32,7 +38,6 @@ record GitHubTarget(TargetBranch pushed, MergeCall mergeCall, Statuses statuses,
         if (landing.pullRequest() != null) {
             mergeCall.move(landing);
         } else {
-            heads.announce(landing.move());
             statuses.allow(landing.move().to());
             pushed.move(landing);
         }

@@ -69,6 +69,10 @@ record Statuses(Rest rest, String context) {
         }
     }
 
+    void requireReadable(CommitId commit) {
+        rest.get("/commits/" + commit + "/status").orElseThrow();
+    }
+
     /** Tells the protection that the queue is landing this commit. */
     void allow(CommitId commit) {
         set(commit, SUCCESS, "The queue is landing this commit.");

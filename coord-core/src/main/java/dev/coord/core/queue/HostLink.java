@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -135,7 +136,7 @@ final class HostLink {
         if (news.equals(shown.get(entry.id())) || (entry.state().isOpen() && newsLeft-- <= 0)) {
             return;
         }
-        if (!tryToShow(host, entry)) {
+        if (!tryToShow(host, () -> entry)) {
             showFailed = true;
         } else if (entry.state().isOpen()) {
             shown.put(entry.id(), news);
@@ -145,14 +146,15 @@ final class HostLink {
     }
 
     /** The store has the truth, so a host that does not take the news is no reason to fail. */
-    static boolean tryToShow(PullRequestHost host, QueueEntry entry) {
+    static boolean tryToShow(PullRequestHost host, Supplier<QueueEntry> reading) {
         try {
+            QueueEntry entry = reading.get();
             if (entry.pullRequest() != null) {
                 host.show(entry, entry.pullRequest());
             }
             return true;
         } catch (CoordException e) {
-            LOG.warn("The state of entry {} is not shown on its pull request: {}", entry.id(), e.getMessage());
+            LOG.warn("The state of an entry is not shown on its pull request: {}", e.getMessage());
             return false;
         }
     }

@@ -83,14 +83,12 @@ public final class Queues {
     /** Returns the handle of an entry that was just submitted, and shows the entry on its pull request. */
     public Submission submitted(Session session, EntryId entry) {
         Submission submission = open(session.withRequestId(null)).submission(entry);
-        if (host.isPresent()) {
-            show(submission.entry());
-        }
+        host.ifPresent(present -> HostLink.tryToShow(present, submission::entry));
         return submission;
     }
 
     QueueEntry show(QueueEntry entry) {
-        host.ifPresent(present -> HostLink.tryToShow(present, entry));
+        host.ifPresent(present -> HostLink.tryToShow(present, () -> entry));
         return entry;
     }
 

@@ -152,6 +152,7 @@ public final class Hooks {
 
     /** Makes these the only guards, each for its targets. */
     private void write(Map<String, List<String>> wanted) {
+        requireNoStrangers();
         exclude(STAND_IN_CONFIG);
         exclude(OPTIONS_CONFIG);
         Disk.deleteTree(apart);
@@ -171,6 +172,16 @@ public final class Hooks {
         }
         wanted.forEach((hook, targets) -> put(apart.resolve(hook), Scripts.guard(hook, targets, remote, standIn)));
         include(STAND_IN_CONFIG, "core.hooksPath", standIn);
+    }
+
+    /** A tool that installs its hooks wherever {@code core.hooksPath} leads may have put one among coord's. */
+    private void requireNoStrangers() {
+        for (Path file : Disk.list(apart)) {
+            if (RELAYED.contains(String.valueOf(file.getFileName())) && !Scripts.isOurs(file)) {
+                throw NotAppliedException.invalid(
+                        file + " is not coord's, and would be lost.", "Move it to your own hooks, and try again.");
+            }
+        }
     }
 
     /** A directory that a link or a setting leads to may be tracked, or serve other repositories. */

@@ -28,11 +28,17 @@ guard_move() {
 
 # A merge changes the files before it moves the branch, and sets ORIG_HEAD before both. Refused here, it leaves no trace.
 guard_merge() {
-  case ${GIT_REFLOG_ACTION:-} in "merge "*) ;; *) return 0 ;; esac
+  case ${GIT_REFLOG_ACTION:-} in
+    "merge "*) names=${GIT_REFLOG_ACTION#merge } ;;
+    pull | "pull "*) names=FETCH_HEAD ;;
+    *) return 0 ;;
+  esac
   if is_overridden || [ "$(git symbolic-ref --quiet HEAD)" != "refs/heads/$1" ]; then return; fi
-  for name in ${GIT_REFLOG_ACTION#merge }; do
+  # A rebase has changed the files by now. It is refused at its end, where "git rebase --abort" undoes it.
+  if [ -d "$(git rev-parse --git-path rebase-merge)" ]; then return; fi
+  for name in $names; do
     if commit=$(git rev-parse --quiet --verify "$name^{commit}") && ! git merge-base --is-ancestor "$commit" HEAD; then
-      follows "$1" HEAD "$commit" || refuse "$1" "$how"
+      git merge-base --is-ancestor HEAD "$commit" && follows "$1" HEAD "$commit" || refuse "$1" "$how"
     fi
   done
 }

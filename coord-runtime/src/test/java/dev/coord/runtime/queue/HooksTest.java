@@ -99,6 +99,16 @@ class HooksTest {
 
         assertThat(repo.resolve("main")).isEqualTo(pushed);
         refused(repo, "reset", "--soft", "origin/main~");
+
+        fixture.submit("feature", "b.txt", "b");
+        fixture.drain(QueueFixture.NOT_BROKEN);
+        other.commit("c.txt", "c");
+        other.git("push", "-q");
+        refused(repo, "pull", "--no-rebase", "origin", "main");
+        assertThat(repo.git("status", "--porcelain", "--branch")).isEqualTo("## main");
+        refused(repo, "pull", "--rebase", "origin", "main");
+        repo.git("rebase", "--abort");
+        assertThat(repo.git("status", "--porcelain", "--branch")).isEqualTo("## main");
     }
 
     @Test
@@ -149,6 +159,9 @@ class HooksTest {
         repo.git("branch", "allowed");
         assertThatThrownBy(() -> repo.git("branch", "banned")).hasMessageContaining("aborted by hook");
         refused(repo, "commit", "--allow-empty", "-m", "Direct");
+
+        QueueFixture.hook(repo.path().resolve(".git/coord"), "pre-commit", "another tool's");
+        assertThatThrownBy(() -> hooks(null).remove()).hasMessageContaining("pre-commit is not coord's");
     }
 
     @Test

@@ -42,9 +42,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A real repository with a queue on {@code main}, whose settings file is a list of {@code key=value} lines. */
-final class QueueFixture implements AutoCloseable {
-    static final Duration WAIT = Duration.ofMinutes(3);
-    static final MergerOptions QUICK = MergerOptions.DEFAULT.withPoll(Duration.ofMillis(100));
+public final class QueueFixture implements AutoCloseable {
+    public static final Duration WAIT = Duration.ofMinutes(3);
+    public static final MergerOptions QUICK = MergerOptions.DEFAULT.withPoll(Duration.ofMillis(100));
 
     /** Fails while the file {@code broken} exists. */
     static final Check NOT_BROKEN = candidate ->
@@ -138,7 +138,7 @@ final class QueueFixture implements AutoCloseable {
     }
 
     /** Returns the entries in a branch's first-parent history, oldest first. */
-    static List<String> landedOn(ScratchRepository repository, String branch) {
+    public static List<String> landedOn(ScratchRepository repository, String branch) {
         return repository
                 .git("log", "--first-parent", "--reverse", "--format=%(trailers:key=Coord-Entry,valueonly)", branch)
                 .lines()
@@ -146,13 +146,13 @@ final class QueueFixture implements AutoCloseable {
                 .toList();
     }
 
-    static void hook(Path gitDir, String name, String script) throws IOException {
+    public static void hook(Path gitDir, String name, String script) throws IOException {
         Path hook = Files.createDirectories(gitDir.resolve("hooks")).resolve(name);
         Files.writeString(hook, "#!/bin/sh\n" + script + "\n");
         assertThat(hook.toFile().setExecutable(true)).isTrue();
     }
 
-    static void awaitThat(BooleanSupplier condition) {
+    public static void awaitThat(BooleanSupplier condition) {
         long deadline = System.nanoTime() + WAIT.toNanos();
         while (!condition.getAsBoolean()) {
             assertThat(deadline - System.nanoTime()).as("time left").isPositive();
