@@ -136,16 +136,17 @@ public final class LockWorkloads {
                         at.directory().toString()));
             }
             Function<Contender, Series> rate = series(
-                    effort.<Contender, Double>inTurns(List.of(COORD, COORD_FILES, SHEDLOCK), contender -> length -> {
-                        for (Jvm worker : workers) {
-                            worker.ask(contender + " " + length);
-                        }
-                        double sum = 0;
-                        for (Jvm worker : workers) {
-                            sum += worker.answer();
-                        }
-                        return sum;
-                    }),
+                    effort.forJvms(PROCESSES)
+                            .<Contender, Double>inTurns(List.of(COORD, COORD_FILES, SHEDLOCK), contender -> length -> {
+                                for (Jvm worker : workers) {
+                                    worker.ask(contender + " " + length);
+                                }
+                                double sum = 0;
+                                for (Jvm worker : workers) {
+                                    sum += worker.answer();
+                                }
+                                return sum;
+                            }),
                     Double::doubleValue);
             String workload = "4 processes of 4 threads";
             figures.add(new Figure(workload, CYCLES, rate.apply(COORD), rate.apply(SHEDLOCK), atLeast(1)));

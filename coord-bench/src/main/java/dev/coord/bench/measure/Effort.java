@@ -30,6 +30,11 @@ public record Effort(int rounds, Duration round, Duration warmUp, int divisor) {
         T measure(Duration length) throws Exception;
     }
 
+    /** Returns the effort for several JVMs, which compete for the processors while each compiles the same code. */
+    public Effort forJvms(int count) {
+        return new Effort(rounds, round, warmUp.multipliedBy(count), divisor);
+    }
+
     /** Warms every side up, and gives each its rounds in turn. The side that goes first changes with each round. */
     public <K, T> Map<K, List<T>> inTurns(List<K> sides, Function<K, Side<T>> side) throws Exception {
         Map<K, List<T>> results = new LinkedHashMap<>();

@@ -174,7 +174,11 @@ final class TargetCheckout {
     }
 
     private Finished dryRun(RefMove move, Git copy, Foothold foothold) {
-        // A file that was only touched looks changed to read-tree.
+        Finished first = readTree(move, copy, foothold, "-mun");
+        if (first.exit().succeeded()) {
+            return first;
+        }
+        // A file that was only touched looks changed to read-tree. Refreshing looks at every file, so it comes last.
         foothold.launch(copy, "update-index", "-q", "--refresh").run();
         return readTree(move, copy, foothold, "-mun");
     }
