@@ -24,7 +24,7 @@ final class Invocation {
     private final Operation<?, ?> operation;
     private final Map<String, String> environment;
     private final CommandSpec spec = CommandSpec.create();
-    private final Map<Input, ArgSpec> parsed = new LinkedHashMap<>();
+    private final Map<String, ArgSpec> parsed = new LinkedHashMap<>();
     private final CommandLine parser;
     private List<String> command = List.of();
 
@@ -35,14 +35,14 @@ final class Invocation {
         for (Input input : operation.inputs()) {
             if (input.param().form() == Param.Form.OPTION) {
                 parsed.put(
-                        input,
+                        input.name(),
                         OptionSpec.builder(input.option())
                                 .type(type(input))
                                 .auxiliaryTypes(input.isFlag() ? boolean.class : String.class)
                                 .build());
             } else if (input.param().form() == Param.Form.POSITIONAL) {
                 parsed.put(
-                        input,
+                        input.name(),
                         PositionalParamSpec.builder()
                                 .index(position++ + (input.isList() ? "..*" : ""))
                                 .arity(input.isList() ? "0..*" : "0..1")
@@ -95,7 +95,7 @@ final class Invocation {
     Map<String, Object> arguments(Path directory) {
         Map<String, Object> arguments = new HashMap<>();
         for (Input input : operation.inputs()) {
-            ArgSpec argument = parsed.get(input);
+            ArgSpec argument = parsed.get(input.name());
             Object value = argument != null ? argument.getValue() : command.isEmpty() ? null : command;
             if (value instanceof String text && input.param().fromFile() && text.startsWith("@")) {
                 value = text.startsWith("@@")

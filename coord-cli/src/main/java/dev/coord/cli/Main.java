@@ -2,6 +2,9 @@ package dev.coord.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.coord.ErrorCode;
+import dev.coord.Refusal;
+import dev.coord.runtime.catalogue.Reply;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -19,6 +22,7 @@ public final class Main {
 
     /** Runs one command, and exits with its status. */
     public static void main(String[] arguments) {
+        startQuickly();
         boolean debug =
                 Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--debug"::equals);
         configureLogging(debug);
@@ -43,6 +47,16 @@ public final class Main {
             finished.countDown();
         }
         System.exit(status);
+    }
+
+    /** Loads the JSON library beside the parsing of the command, and keeps the parser from looking for what is not used. */
+    static void startQuickly() {
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        Thread preload = new Thread(
+                () -> Reply.of(Refusal.of(ErrorCode.INTERNAL, "", "")).json(), "coord-preload");
+        preload.setDaemon(true);
+        preload.start();
     }
 
     static void configureLogging(boolean debug) {

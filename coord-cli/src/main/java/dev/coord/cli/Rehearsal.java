@@ -29,6 +29,7 @@ final class Rehearsal {
 
     /** Takes a directory that does not exist yet. */
     public static void main(String[] arguments) throws IOException {
+        Main.startQuickly();
         Main.configureLogging(false);
         Path scratch = Path.of(arguments[0]);
         Path repository = Files.createDirectories(scratch.resolve("repository"));
