@@ -10,11 +10,18 @@ module dev.coord.api {
     exports dev.coord.message;
     exports dev.coord.queue;
     exports dev.coord.spi;
-    exports dev.coord.spi.alert;
-    exports dev.coord.spi.repository;
     exports dev.coord.spi.store;
-    exports dev.coord.spi.worktree;
     exports dev.coord.task;
     exports dev.coord.watch;
     exports dev.coord.work;
+    exports dev.coord.spi.repository to
+            dev.coord.core,
+            dev.coord.git,
+            dev.coord.github,
+            dev.coord.runtime,
+            dev.coord.testkit;
+    exports dev.coord.spi.worktree to
+            dev.coord.core,
+            dev.coord.git,
+            dev.coord.runtime;
 }

@@ -1,8 +1,8 @@
 /** The doors onto coord. It is open so that the catalogue can read its records. */
 open module dev.coord.cli {
+    requires transitive dev.coord.runtime;
     requires com.fasterxml.jackson.databind;
     requires dev.coord.git;
-    requires dev.coord.runtime;
     requires dev.coord.store.jdbc;
     requires dev.coord.workflow;
     requires info.picocli;

@@ -26,6 +26,7 @@ open module dev.coord.core {
             dev.coord.runtime;
     exports dev.coord.core.lease to
             dev.coord.runtime,
+            dev.coord.testkit,
             dev.coord.workflow;
     exports dev.coord.core.pattern to
             dev.coord.runtime;

@@ -4,9 +4,22 @@ module dev.coord.git {
     requires org.eclipse.jgit;
     requires org.slf4j;
 
-    exports dev.coord.git;
     exports dev.coord.git.hook;
-    exports dev.coord.git.process;
-    exports dev.coord.git.queue;
-    exports dev.coord.git.worktree;
+    exports dev.coord.git to
+            dev.coord.cli,
+            dev.coord.github,
+            dev.coord.runtime,
+            dev.coord.store.git,
+            dev.coord.workflow;
+    exports dev.coord.git.process to
+            dev.coord.cli,
+            dev.coord.github,
+            dev.coord.runtime,
+            dev.coord.store.git,
+            dev.coord.workflow;
+    exports dev.coord.git.queue to
+            dev.coord.github,
+            dev.coord.runtime;
+    exports dev.coord.git.worktree to
+            dev.coord.runtime;
 }

@@ -2,19 +2,20 @@
 open module dev.coord.runtime {
     requires transitive dev.coord.api;
     requires transitive dev.coord.core;
+    requires transitive dev.coord.git;
     requires transitive dev.coord.github;
     requires com.fasterxml.jackson.databind;
-    requires dev.coord.git;
     requires dev.coord.store.file;
     requires java.net.http;
     requires org.slf4j;
     requires org.snakeyaml.engine;
 
     exports dev.coord.runtime;
-    exports dev.coord.runtime.catalogue;
     exports dev.coord.runtime.overview;
     exports dev.coord.runtime.watch;
-    exports dev.coord.runtime.work;
+    exports dev.coord.runtime.catalogue to
+            dev.coord.cli,
+            dev.coord.workflow;
     exports dev.coord.runtime.operations to
             dev.coord.cli;
     exports dev.coord.runtime.queue to

@@ -8,7 +8,6 @@ open module dev.coord.testkit {
     exports dev.coord.testkit;
     exports dev.coord.testkit.check;
     exports dev.coord.testkit.contract;
-    exports dev.coord.testkit.repository;
     exports dev.coord.testkit.sim;
 
     provides net.jqwik.api.providers.ArbitraryProvider with

@@ -10,5 +10,6 @@ open module dev.coord.workflow {
     requires org.eclipse.jgit;
 
     exports dev.coord.workflow;
-    exports dev.coord.workflow.operations;
+    exports dev.coord.workflow.operations to
+            dev.coord.cli;
 }

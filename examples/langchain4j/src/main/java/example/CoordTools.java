@@ -3,7 +3,7 @@ package example;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.service.tool.ToolExecutor;
 import java.io.UncheckedIOException;
@@ -19,8 +19,8 @@ final class CoordTools {
     static Map<ToolSpecification, ToolExecutor> of(Toolbox toolbox) {
         Map<ToolSpecification, ToolExecutor> tools = new HashMap<>();
         for (var tool : toolbox.tools()) {
-            var described = Map.of(
-                    "name", tool.toolName(), "description", tool.description(), "parameters", tool.inputSchema());
+            var described =
+                    Map.of("name", tool.name(), "description", tool.description(), "parameters", tool.inputSchema());
             tools.put(
                     ToolSpecification.fromJson(JSON.valueToTree(described).toString()),
                     (request, memory) -> toolbox.call(request.name(), parse(request.arguments()))

@@ -3,7 +3,7 @@ package example;
 import dev.coord.queue.Check;
 import dev.coord.queue.Merger;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
 import dev.coord.task.TaskSpec;
 import dev.langchain4j.agent.tool.P;
 import dev.langchain4j.agent.tool.Tool;

@@ -21,12 +21,12 @@ public record ClaimSettings(Map<String, List<String>> components, Map<String, Li
     }
 
     /** Returns these settings with one more component. */
-    public ClaimSettings component(String name, List<String> patterns) {
+    public ClaimSettings withComponent(String name, List<String> patterns) {
         return new ClaimSettings(with(components, name, patterns), concepts);
     }
 
     /** Returns these settings with one more concept. */
-    public ClaimSettings concept(String name, List<String> patterns) {
+    public ClaimSettings withConcept(String name, List<String> patterns) {
         return new ClaimSettings(components, with(concepts, name, patterns));
     }
 

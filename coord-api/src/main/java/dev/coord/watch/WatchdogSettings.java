@@ -3,7 +3,6 @@ package dev.coord.watch;
 import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.spi.alert.IssueTracker;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.Collections;

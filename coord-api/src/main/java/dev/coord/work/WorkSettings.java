@@ -26,6 +26,9 @@ public record WorkSettings(
         Duration gcGrace,
         List<PostCreate> postCreate,
         Duration maxHold) {
+    /** The settings of a repository that has no {@code coord.yaml}. */
+    public static final WorkSettings DEFAULT = builder().build();
+
     public WorkSettings {
         requirePlainName("target", target);
         requirePlainName("remote", remote);
@@ -36,11 +39,6 @@ public record WorkSettings(
         if (maxHold.isNegative() || maxHold.isZero() || maxHold.compareTo(Limits.LONGEST) > 0) {
             throw NotAppliedException.invalid("max_hold is out of range.", "Give a duration such as 8h.");
         }
-    }
-
-    /** Returns the defaults. */
-    public static WorkSettings defaults() {
-        return builder().build();
     }
 
     /** Returns a builder that starts from the defaults. */

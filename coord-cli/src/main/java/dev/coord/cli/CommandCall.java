@@ -65,6 +65,11 @@ final class CommandCall implements Call, AutoCloseable {
     }
 
     @Override
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    @Override
     public Optional<Holdings> holdings() {
         return Optional.empty();
     }

@@ -3,7 +3,6 @@ package dev.coord.cli;
 import dev.coord.Outcome;
 import dev.coord.cli.demo.DemoOperation;
 import dev.coord.cli.mcp.McpOperation;
-import dev.coord.cli.serve.ServeOperation;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;

@@ -12,7 +12,8 @@ import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
 import dev.coord.queue.Merger;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
+import dev.coord.runtime.catalogue.Operation;
 import dev.coord.testkit.InMemoryStore;
 import dev.coord.testkit.ManualClock;
 import dev.coord.testkit.ScratchRepository;
@@ -150,7 +151,9 @@ class McpTest {
             assertThat(second.call("events_wait", Map.of("wait", "10ms")).json())
                     .contains("\"unknown\"", "\"cursor\"");
             assertThat(first.call("mutex_release", Map.of("name", "m")).json()).doesNotContain("error");
-            assertThat(first.tools())
+            assertThat(Commands.catalogue().operations())
+                    .filteredOn(operation -> operation.is(Operation.Trait.TOOL))
+                    .isNotEmpty()
                     .allSatisfy(tool -> assertThat(tool.inputs())
                             .filteredOn(input -> !input.param().commandLineOnly())
                             .noneMatch(input -> input.type() == Token.class));

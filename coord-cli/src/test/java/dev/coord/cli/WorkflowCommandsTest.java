@@ -10,10 +10,11 @@ import dev.coord.core.engine.Json;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Launch;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.catalogue.Toolbox;
-import dev.coord.runtime.work.TaskRunner;
+import dev.coord.runtime.TaskRunner;
+import dev.coord.runtime.Toolbox;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.StartRequest;
+import dev.coord.workflow.Workflows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ class WorkflowCommandsTest {
         assertThat(cli.ok("workflow", "list").get("runs").findValuesAsText("run"))
                 .containsExactly(run);
         try (GitCoord coord = GitCoord.open(repo.path());
-                Toolbox tools = new Toolbox(Commands.catalogue(), coord, "model")) {
+                Toolbox tools = Workflows.toolbox(coord, "model")) {
             assertThat(tools.call("workflow_list", Map.of()).json()).contains(run);
             assertThat(tools.call("workflow_show", Map.of("run", run)).json()).contains("May it go in?");
             assertThat(tools.call("workflow_answer", Map.of("run", run)).json()).contains("There is no tool");

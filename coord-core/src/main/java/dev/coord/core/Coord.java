@@ -9,7 +9,7 @@ import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.mutex.Lobby;
 import dev.coord.spi.Platform;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.spi.store.Store;
 import dev.coord.task.TaskSettings;
 import java.time.Duration;

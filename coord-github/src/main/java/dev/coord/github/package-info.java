@@ -1,4 +1,4 @@
-/** Pull requests, checks and issues on GitHub and GitHub Enterprise. {@link dev.coord.github.GitHub} is the way in. */
+/** The settings with which coord works on GitHub and GitHub Enterprise: pull requests, checks and issues. */
 @NullMarked
 package dev.coord.github;
 

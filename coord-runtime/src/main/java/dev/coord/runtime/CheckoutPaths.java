@@ -1,7 +1,7 @@
 package dev.coord.runtime;
 
 import dev.coord.git.GitRepository;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

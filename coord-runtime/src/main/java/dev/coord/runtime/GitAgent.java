@@ -14,10 +14,8 @@ import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
 import dev.coord.message.Messages;
 import dev.coord.queue.MergeQueue;
+import dev.coord.runtime.inspection.StoredOverview;
 import dev.coord.runtime.overview.Overview;
-import dev.coord.runtime.overview.StoredOverview;
-import dev.coord.runtime.work.Supervision;
-import dev.coord.runtime.work.Supervisor;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
 import dev.coord.watch.Archive;
@@ -35,7 +33,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
@@ -132,27 +129,17 @@ public final class GitAgent implements Agent, Worker {
 
     /** Returns the settings' thresholds with their receivers, GitHub's issues and the archive, to change or to use as they are. */
     public WatchdogSettings watchdogSettings() {
-        return new Watching(site).watchdog();
+        return watching().watchdog();
     }
 
     /** Returns the archive that the settings name: by default in coord's directory, or outside a repository under {@code XDG_STATE_HOME}. */
     public Archive archive() {
-        return new Watching(site).archive();
-    }
-
-    /** Returns a supervisor for a {@link TaskRunner}, on the settings' terms. */
-    public Supervisor supervisor() {
-        return supervisor(site.settings.watch().supervision());
-    }
-
-    /** Returns a supervisor on other terms. */
-    public Supervisor supervisor(Supervision terms) {
-        return new Watching(site).supervisor(session, terms);
+        return watching().archive();
     }
 
     /** Shows the supervisor of this process, if it has one, a sign of life. It does not touch the store. */
     public void pulse() {
-        new Watching(site).pulse();
+        watching().pulse();
     }
 
     /** Returns the backing up, moving and checking of the whole store. */
@@ -192,11 +179,6 @@ public final class GitAgent implements Agent, Worker {
         return site.workshop().queues().open(session);
     }
 
-    /** Returns a variable that is not empty, from the environment or from {@linkplain GitCoord.Builder#variables what replaces it}. */
-    public Optional<String> variable(String name) {
-        return new Watching(site).variable(name);
-    }
-
     /** Returns the variables with which a child process reaches the same store. They may hold its password. */
     public Map<String, String> environment() {
         return site.shared.environment();
@@ -209,6 +191,10 @@ public final class GitAgent implements Agent, Worker {
      */
     public Outcome<Integer> runHolding(Lease lease, List<String> command) {
         return GuardedCommand.run(lease, Launch.of(site.directory, command).env(environment()));
+    }
+
+    Watching watching() {
+        return new Watching(site, session);
     }
 
     private Worker worker() {

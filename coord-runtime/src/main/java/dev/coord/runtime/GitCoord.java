@@ -7,7 +7,6 @@ import dev.coord.core.engine.Engine;
 import dev.coord.core.mutex.Lobby;
 import dev.coord.git.GitRepository;
 import dev.coord.git.hook.Hooks;
-import dev.coord.github.GitHub;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.config.Starter;
@@ -15,6 +14,7 @@ import dev.coord.spi.Platform;
 import dev.coord.spi.store.Store;
 import dev.coord.work.Manifest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -100,12 +100,7 @@ public final class GitCoord implements Coordinator {
 
     /** Returns the Git hooks that let only the merger move a target. */
     public Hooks hooks() {
-        return Hooks.of(site.repository(), site.settings.work().remote());
-    }
-
-    /** Returns the repository on GitHub, if the settings name one. */
-    public Optional<GitHub> github() {
-        return site.github;
+        return Hooks.of(site.directory, site.settings.work().remote());
     }
 
     @Override
@@ -124,6 +119,7 @@ public final class GitCoord implements Coordinator {
         private String namespace = Stores.DEFAULT_NAMESPACE;
         private UnaryOperator<Settings> overrides = settings -> settings;
         private Platform platform = Platform.system();
+        private @Nullable Duration patience;
         private Function<String, @Nullable String> variables = System::getenv;
 
         private Builder(Path directory) {
@@ -169,6 +165,12 @@ public final class GitCoord implements Coordinator {
             return this;
         }
 
+        /** Sets how long one request keeps trying through conflicts and lost replies: 30 seconds on most stores. */
+        public Builder patience(Duration newPatience) {
+            patience = newPatience;
+            return this;
+        }
+
         /** Looks secrets such as GitHub's token up here, each time that one is needed, in place of the environment. */
         public Builder variables(Function<String, @Nullable String> lookup) {
             variables = lookup;
@@ -201,7 +203,7 @@ public final class GitCoord implements Coordinator {
                                     : "file:" + configuring.orElseThrow().coordDir(),
                             namespace,
                             directory);
-            Engine engine = new Engine(opened, platform, Engine.usualPatience(opened));
+            Engine engine = new Engine(opened, platform, patience != null ? patience : Engine.usualPatience(opened));
             Site.Shared shared = new Site.Shared(engine, new Lobby(platform), environment(), variables);
             Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings);
             return new GitCoord(

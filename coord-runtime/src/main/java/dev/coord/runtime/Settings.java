@@ -31,12 +31,7 @@ public record Settings(
         WatchSettings watch) {
     /** The settings of a repository that has no {@code coord.yaml}. */
     public static final Settings DEFAULT = new Settings(
-            WorkSettings.defaults(),
-            TaskSettings.DEFAULT,
-            ClaimSettings.DEFAULT,
-            Map.of(),
-            null,
-            WatchSettings.DEFAULT);
+            WorkSettings.DEFAULT, TaskSettings.DEFAULT, ClaimSettings.DEFAULT, Map.of(), null, WatchSettings.DEFAULT);
 
     public Settings {
         repositories = Collections.unmodifiableMap(new TreeMap<>(repositories));

@@ -11,11 +11,11 @@ import dev.coord.core.queue.Queues;
 import dev.coord.core.work.Workshop;
 import dev.coord.git.GitRepository;
 import dev.coord.git.worktree.GitCheckouts;
-import dev.coord.github.GitHub;
+import dev.coord.github.client.GitHub;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.queue.GitQueues;
 import dev.coord.runtime.queue.SlotRunner;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.work.Manifest;
 import dev.coord.work.WorkSettings;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ final class Site {
     static Optional<Manifest> manifest(GitRepository repository) {
         return repository
                 .checkout()
-                .flatMap(new GitCheckouts(repository, WorkSettings.defaults())::at)
+                .flatMap(new GitCheckouts(repository, WorkSettings.DEFAULT)::at)
                 .map(checkout -> checkout.worktree().manifest());
     }
 

@@ -2,10 +2,10 @@ package dev.coord.runtime;
 
 import dev.coord.core.engine.Session;
 import dev.coord.git.GitRepository;
-import dev.coord.github.GitHub;
+import dev.coord.github.client.GitHub;
 import dev.coord.runtime.watch.DirectoryArchive;
+import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.watch.WatchSettings;
-import dev.coord.runtime.work.Supervision;
 import dev.coord.runtime.work.Supervisor;
 import dev.coord.watch.Archive;
 import dev.coord.watch.WatchdogSettings;
@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Turns the settings of one repository into what the watchdog and the supervisor work with. */
-record Watching(Site site) {
+record Watching(Site site, Session session) {
     WatchdogSettings watchdog() {
         WatchSettings watch = site.settings.watch();
         WatchdogSettings given = watch.watchdog();
@@ -41,7 +41,11 @@ record Watching(Site site) {
                         .orElseGet(this::userState)));
     }
 
-    Supervisor supervisor(Session session, Supervision terms) {
+    Supervision supervision() {
+        return site.settings.watch().supervision();
+    }
+
+    Supervisor supervisor(Supervision terms) {
         GitRepository repository = site.repository();
         Path bundles = terms.bundles() != null
                 ? root().resolve(terms.bundles()).normalize()
@@ -66,7 +70,7 @@ record Watching(Site site) {
                 .resolve("coord");
     }
 
-    Optional<String> variable(String name) {
+    private Optional<String> variable(String name) {
         return Optional.ofNullable(site.shared.variables().apply(name)).filter(value -> !value.isEmpty());
     }
 }

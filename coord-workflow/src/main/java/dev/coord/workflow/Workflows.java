@@ -3,6 +3,12 @@ package dev.coord.workflow;
 import dev.coord.Agent;
 import dev.coord.Limits;
 import dev.coord.Outcome;
+import dev.coord.git.GitRepository;
+import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.Toolbox;
+import dev.coord.runtime.catalogue.Catalogue;
+import dev.coord.runtime.queue.SlotRunner;
+import dev.coord.workflow.operations.WorkflowOperations;
 import dev.coord.workflow.run.*;
 import dev.coord.workflow.run.Setup;
 import dev.coord.workflow.run.StoredRuns;
@@ -38,6 +44,19 @@ public final class Workflows {
     public static Workflows of(Agent agent, Path outputs) {
         return new Workflows(
                 new Setup(agent, outputs.toAbsolutePath(), Map.of(), DEFAULT_TTL, Duration.ZERO, line -> {}));
+    }
+
+    /** Returns the directory in which the command line keeps the steps' output for this repository. */
+    public static Path usualOutputs(GitCoord coord) {
+        return GitRepository.find(coord.directory())
+                .map(GitRepository::coordDir)
+                .orElseGet(SlotRunner::userCache)
+                .resolve("workflows");
+    }
+
+    /** Does what {@link Toolbox#of} does, with the tools that look at workflows and runs as well. */
+    public static Toolbox toolbox(GitCoord coord, String agentName) {
+        return Catalogue.standard().with(WorkflowOperations.all()).toolbox(coord, agentName);
     }
 
     /** Returns these runs with the code for the steps that name this handler. */

@@ -30,6 +30,11 @@ public record StoreTraits(
     /** A durable store with one clock, and limits that every mechanism stays within. */
     public static final StoreTraits DEFAULT = new StoreTraits(2048, 1 << 20, 8 << 20, Duration.ZERO, true, true, true);
 
+    /** Returns these traits with other limits, in UTF-8 bytes. */
+    public StoreTraits withLimits(int keyBytes, int valueBytes, int commitBytes) {
+        return new StoreTraits(keyBytes, valueBytes, commitBytes, clockSkew, cheapReads, cheapWrites, durable);
+    }
+
     /** Returns these traits with another skew. */
     public StoreTraits withClockSkew(Duration skew) {
         return new StoreTraits(maxKeyBytes, maxValueBytes, maxCommitBytes, skew, cheapReads, cheapWrites, durable);

@@ -2,10 +2,10 @@ package dev.coord.cli.mcp;
 
 import dev.coord.Outcome;
 import dev.coord.lease.Lease;
+import dev.coord.runtime.Toolbox;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
-import dev.coord.runtime.catalogue.Toolbox;
 import dev.coord.spi.Platform;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -34,7 +34,7 @@ public final class McpOperation {
                 .orElseGet(() ->
                         "mcp-" + HexFormat.of().toHexDigits(Platform.system().random(), 8));
         try (Lease present = call.coord().agent(name).announce(PRESENCE_TTL).keepAlive(lost -> {});
-                Toolbox toolbox = new Toolbox(catalogue, call.coord(), name)) {
+                Toolbox toolbox = catalogue.toolbox(call.coord(), name)) {
             StdioServer.serve(toolbox, name, System.in, new FileOutputStream(FileDescriptor.out));
         }
         return Outcome.ok(true);

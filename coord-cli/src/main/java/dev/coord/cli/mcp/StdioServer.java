@@ -2,8 +2,7 @@ package dev.coord.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.coord.cli.Self;
-import dev.coord.runtime.catalogue.Operation;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
@@ -54,16 +53,16 @@ final class StdioServer {
         }
     }
 
-    private static SyncToolSpecification specification(Toolbox toolbox, Operation<?, ?> operation) {
-        McpSchema.Tool tool = McpSchema.Tool.builder(operation.toolName(), operation.inputSchema())
-                .description(operation.description())
+    private static SyncToolSpecification specification(Toolbox toolbox, Toolbox.Tool offered) {
+        McpSchema.Tool tool = McpSchema.Tool.builder(offered.name(), offered.inputSchema())
+                .description(offered.description())
                 .annotations(McpSchema.ToolAnnotations.builder()
-                        .readOnlyHint(operation.is(Operation.Trait.READ_ONLY))
+                        .readOnlyHint(offered.isReadOnly())
                         .build())
                 .build();
         return new SyncToolSpecification(tool, (exchange, request) -> {
             Toolbox.Answer answer =
-                    toolbox.call(operation.toolName(), request.arguments() == null ? Map.of() : request.arguments());
+                    toolbox.call(offered.name(), request.arguments() == null ? Map.of() : request.arguments());
             return McpSchema.CallToolResult.builder()
                     .addTextContent(answer.json())
                     .isError(answer.isFault())

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Who may ask: whoever has the token, or without one the programs of this machine; and never another web page. */
 final class Gate {
-    static final String TOKEN_VARIABLE = "COORD_SERVE_TOKEN";
+    private static final String TOKEN_VARIABLE = "COORD_SERVE_TOKEN";
 
     private static final Pattern TOKEN = Pattern.compile("[\\w.~+/=-]{16,1024}");
     private static final Pattern LOOPBACK =

@@ -1,6 +1,6 @@
 package dev.coord.core.watch;
 
-import dev.coord.spi.alert.IssueTracker;
+import dev.coord.watch.IssueTracker;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

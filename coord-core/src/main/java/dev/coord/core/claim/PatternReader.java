@@ -5,7 +5,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.claim.ClaimRequest;
 import dev.coord.claim.ClaimSettings;
 import dev.coord.core.pattern.PathPattern;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

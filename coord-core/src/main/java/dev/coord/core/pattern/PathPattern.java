@@ -2,7 +2,7 @@ package dev.coord.core.pattern;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -2,7 +2,6 @@ package dev.coord.core.task;
 
 import dev.coord.Limits;
 import dev.coord.Outcome;
-import dev.coord.RefNames;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
@@ -11,6 +10,7 @@ import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Resource;
+import dev.coord.spi.repository.RefNames;
 import dev.coord.task.Branch;
 import dev.coord.task.Branches;
 import dev.coord.task.TaskId;

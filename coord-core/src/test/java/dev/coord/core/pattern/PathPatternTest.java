@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.NotAppliedException;
-import dev.coord.spi.RepositoryPaths;
+import dev.coord.spi.repository.RepositoryPaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,11 +1,11 @@
 package dev.coord.git.hook;
 
 import dev.coord.NotAppliedException;
-import dev.coord.RefNames;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
 import dev.coord.git.queue.Disk;
+import dev.coord.spi.repository.RefNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -63,12 +63,15 @@ public final class Hooks {
     }
 
     /**
-     * Returns the hooks of a repository in which people and agents work. They cover all its worktrees.
+     * Returns the hooks of the repository around a directory, in which people and agents work. They cover all its worktrees.
      *
      * @param remote where the targets live, or null if they are this repository's own branches
      */
-    public static Hooks of(GitRepository repository, @Nullable String remote) {
-        return new Hooks(repository, remote, remote == null ? List.of(TRANSACTION) : List.of(TRANSACTION, PUSH));
+    public static Hooks of(Path directory, @Nullable String remote) {
+        return new Hooks(
+                GitRepository.discover(directory),
+                remote,
+                remote == null ? List.of(TRANSACTION) : List.of(TRANSACTION, PUSH));
     }
 
     /**

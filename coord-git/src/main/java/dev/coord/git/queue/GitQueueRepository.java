@@ -1,13 +1,13 @@
 package dev.coord.git.queue;
 
 import dev.coord.CommitId;
-import dev.coord.RefNames;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
 import dev.coord.spi.repository.Provenance;
 import dev.coord.spi.repository.QueueRepository;
+import dev.coord.spi.repository.RefNames;
 import dev.coord.spi.repository.Stacked;
 import dev.coord.spi.repository.TargetBranch;
 import java.util.List;

@@ -25,6 +25,11 @@ public interface Call {
     /** Returns the directory that relative paths start from. */
     Path directory();
 
+    /** Returns a variable of the caller's environment, if the door has one and it is not empty. */
+    default Optional<String> variable(String name) {
+        return Optional.empty();
+    }
+
     /** Returns what the caller holds from one call to the next, if it is a connection and not a single command. */
     Optional<Holdings> holdings();
 

@@ -1,5 +1,7 @@
 package dev.coord.runtime.catalogue;
 
+import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.Toolbox;
 import dev.coord.runtime.operations.BlameOperations;
 import dev.coord.runtime.operations.ClaimOperations;
 import dev.coord.runtime.operations.EventOperations;
@@ -51,5 +53,10 @@ public record Catalogue(List<Operation<?, ?>> operations) {
     /** Returns this catalogue with more operations. */
     public Catalogue with(List<Operation<?, ?>> more) {
         return new Catalogue(Stream.concat(operations.stream(), more.stream()).toList());
+    }
+
+    /** Offers those of its operations that are tools to an agent. */
+    public Toolbox toolbox(GitCoord coord, String agentName) {
+        return new CatalogueTools(this, coord, agentName);
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.RefNames;
 import dev.coord.claim.ClaimSettings;
 import dev.coord.core.pattern.PathPattern;
 import dev.coord.git.GitRepository;
@@ -15,6 +14,7 @@ import dev.coord.runtime.Settings;
 import dev.coord.runtime.watch.WatchSettings;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
+import dev.coord.spi.repository.RefNames;
 import dev.coord.task.TaskSettings;
 import dev.coord.work.PostCreate;
 import dev.coord.work.WorkSettings;

@@ -11,6 +11,7 @@ import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;
 import dev.coord.event.Subscription;
+import dev.coord.github.GitHubSettings;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -62,8 +63,9 @@ final class MergerOperation {
         EventQuery news = EventQuery.all().sources("queue").after(log.lastSeq());
         Subscription narration = log.subscribe(news, event -> narrate(call, queue, event));
         // A merger that is asked whether it is idle reads GitHub, which must not happen more often than its poll says.
-        Duration betweenLooks =
-                call.coord().github().map(github -> github.settings().poll()).orElse(BETWEEN_LOOKS);
+        Duration betweenLooks = Optional.ofNullable(call.coord().settings().github())
+                .map(GitHubSettings::poll)
+                .orElse(BETWEEN_LOOKS);
         MergerReport report;
         try (narration;
                 Merger merger = queue.startMerger(options)) {

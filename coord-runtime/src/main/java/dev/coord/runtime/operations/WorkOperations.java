@@ -14,13 +14,13 @@ import dev.coord.lease.Lease;
 import dev.coord.queue.QueueEntry;
 import dev.coord.queue.Rejection;
 import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.RunResult;
+import dev.coord.runtime.TaskRunner;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.work.RunResult;
-import dev.coord.runtime.work.Supervision;
-import dev.coord.runtime.work.TaskRunner;
+import dev.coord.runtime.watch.Supervision;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.work.HandOver;
@@ -246,13 +246,12 @@ public final class WorkOperations {
         StartRequest request = new Start(in.task, in.tag, in.slug, in.claim, in.exclusive, in.ttl, in.patience, in.here)
                 .request(call, true);
         TaskRunner runner = TaskRunner.of(agent, in.command);
-        agent.environment().forEach(runner::env);
         if (in.commit) {
             runner.committing();
         }
         if (in.supervise) {
             Supervision terms = call.coord().settings().watch().supervision();
-            runner.supervisedBy(agent.supervisor(in.maxSilence == null ? terms : terms.withSilence(in.maxSilence)));
+            runner.supervised(in.maxSilence == null ? terms : terms.withSilence(in.maxSilence));
         } else if (in.maxSilence != null) {
             throw NotAppliedException.invalid("--max-silence has no effect without --supervise.", "Give both.");
         }

@@ -3,7 +3,7 @@ package dev.coord.runtime.queue;
 import dev.coord.core.queue.Queues;
 import dev.coord.git.GitRepository;
 import dev.coord.git.queue.GitQueueRepository;
-import dev.coord.github.GitHub;
+import dev.coord.github.client.GitHub;
 import dev.coord.queue.QueueSettings;
 import dev.coord.spi.repository.PullRequestHost;
 import java.nio.file.Path;

@@ -76,6 +76,16 @@ public record AlertRoute(Target target, Set<Alert.Kind> kinds, Duration timeout)
         return new AlertRoute(target, EnumSet.allOf(Alert.Kind.class), Duration.ofSeconds(15));
     }
 
+    /** Returns this route for these kinds of alert only. */
+    public AlertRoute withKinds(Alert.Kind... only) {
+        return new AlertRoute(target, Set.copyOf(List.of(only)), timeout);
+    }
+
+    /** Returns this route with another timeout. */
+    public AlertRoute withTimeout(Duration limit) {
+        return new AlertRoute(target, kinds, limit);
+    }
+
     /** Returns the receiver at the route's end. A command runs in {@code directory}. */
     public AlertReceiver receiver(Path directory, Function<String, @Nullable String> variables) {
         return alert -> {

@@ -1,7 +1,6 @@
 package dev.coord.runtime.watch;
 
 import dev.coord.Limits;
-import dev.coord.runtime.work.Supervision;
 import dev.coord.watch.WatchdogSettings;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -56,5 +55,20 @@ public record WatchSettings(
     /** Returns these settings with other terms for a supervised command. */
     public WatchSettings withSupervision(Supervision terms) {
         return new WatchSettings(watchdog, alerts, opensIssues, archives, archiveDirectory, terms);
+    }
+
+    /** Returns these settings with no issue for a neglected incident. */
+    public WatchSettings withoutIssues() {
+        return new WatchSettings(watchdog, alerts, false, archives, archiveDirectory, supervision);
+    }
+
+    /** Returns these settings with the days archived under another directory. */
+    public WatchSettings withArchive(Path directory) {
+        return new WatchSettings(watchdog, alerts, opensIssues, true, directory, supervision);
+    }
+
+    /** Returns these settings with old events trimmed and not archived. */
+    public WatchSettings withoutArchive() {
+        return new WatchSettings(watchdog, alerts, opensIssues, false, archiveDirectory, supervision);
     }
 }

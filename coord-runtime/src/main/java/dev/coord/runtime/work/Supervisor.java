@@ -15,6 +15,8 @@ import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
 import dev.coord.git.worktree.Rescue;
+import dev.coord.runtime.TaskRunner;
+import dev.coord.runtime.watch.Supervision;
 import dev.coord.watch.StreamStatus;
 import dev.coord.work.Work;
 import java.io.File;
@@ -47,7 +49,6 @@ public final class Supervisor {
     private final Supervision terms;
     private final Path bundles;
 
-    /** It is public only so that {@link GitAgent#supervisor} can call it. */
     public Supervisor(Session session, GitRepository repository, Supervision terms, Path bundles) {
         if (Rescue.isInside(repository, bundles)) {
             throw NotAppliedException.invalid(

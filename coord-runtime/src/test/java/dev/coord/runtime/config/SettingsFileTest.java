@@ -92,8 +92,8 @@ class SettingsFileTest {
                                         new PostCreate.Copy(".env"),
                                         new PostCreate.Run(List.of("./scripts/setup", "--fast")))))
                         .withTasks(tasks -> tasks.withMaxAttempts(2).withBranches("bot/{task}", List.of("bot/")))
-                        .withClaims(claims ->
-                                claims.component("007", List.of("apps/web/**")).concept("no", List.of("src/auth/**")))
+                        .withClaims(claims -> claims.withComponent("007", List.of("apps/web/**"))
+                                .withConcept("no", List.of("src/auth/**")))
                         .withRepository("sdk", Path.of("../sdk")));
     }
 

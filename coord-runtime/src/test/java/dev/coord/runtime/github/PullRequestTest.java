@@ -13,7 +13,7 @@ import dev.coord.queue.Rejection;
 import dev.coord.queue.Review;
 import dev.coord.queue.Submission;
 import dev.coord.queue.WaitingFor;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
 import dev.coord.runtime.github.LocalServer.Reply;
 import dev.coord.runtime.queue.QueueFixture;
 import dev.coord.testkit.ScratchRepository;

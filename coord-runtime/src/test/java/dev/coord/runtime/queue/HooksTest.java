@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.CommitId;
 import dev.coord.git.Git;
-import dev.coord.git.GitRepository;
 import dev.coord.git.hook.Hooks;
 import dev.coord.git.hook.OverriddenMove;
 import dev.coord.git.process.Finished;
@@ -246,7 +245,7 @@ class HooksTest {
     }
 
     private Hooks hooks(@Nullable String remote) {
-        return Hooks.of(GitRepository.discover(repo.path()), remote);
+        return Hooks.of(repo.path(), remote);
     }
 
     private static String refused(ScratchRepository where, String... arguments) {

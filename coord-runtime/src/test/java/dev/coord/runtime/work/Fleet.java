@@ -17,6 +17,8 @@ import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Verdict;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.queue.GitQueues;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;
@@ -38,6 +40,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,7 +52,9 @@ abstract class Fleet {
     Path dir;
 
     final ManualClock clock = new ManualClock();
-    final Engine engine = new Engine(new InMemoryStore(clock));
+    private final InMemoryStore store = new InMemoryStore(clock);
+    private final List<GitCoord> opened = new CopyOnWriteArrayList<>();
+    final Engine engine = new Engine(store);
     ScratchRepository main;
     QueueSettings queueSettings = QueueSettings.builder().build();
     private Workshop workshop;
@@ -65,6 +70,7 @@ abstract class Fleet {
 
     @AfterEach
     void closeEngine() {
+        opened.forEach(GitCoord::close);
         engine.close();
     }
 
@@ -77,6 +83,13 @@ abstract class Fleet {
         Queues queues = GitQueues.of(
                 repository, settings.remote(), checkouts::target, text -> queueSettings, dir.resolve("cache"));
         workshop = new Workshop(checkouts, settings, mechanisms, queues);
+    }
+
+    /** Returns an agent of another coordinator on the same store, with the usual settings. */
+    GitAgent gitAgent(String name) {
+        GitCoord coord = GitCoord.builder(main.path()).store(store.connect()).open();
+        opened.add(coord);
+        return coord.agent(name);
     }
 
     Worker worker(String name) {

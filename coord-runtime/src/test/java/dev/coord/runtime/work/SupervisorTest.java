@@ -9,12 +9,16 @@ import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
 import dev.coord.git.worktree.Rescue;
+import dev.coord.runtime.RunResult;
+import dev.coord.runtime.TaskRunner;
+import dev.coord.runtime.watch.Supervision;
 import dev.coord.task.TaskId;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,13 +30,12 @@ class SupervisorTest extends Fleet {
     private static final Duration SILENCE = Duration.ofMillis(700);
 
     private RunResult supervise(int relaunches, String script) {
-        Supervision terms = new Supervision(SILENCE, relaunches, Duration.ofMillis(1), null);
-        return TaskRunner.of(worker("a"), List.of("sh", "-c", script))
+        Supervision terms = new Supervision(SILENCE, relaunches, Duration.ofMillis(1), dir.resolve("bundles"));
+        return TaskRunner.of(gitAgent("a"), List.of("sh", "-c", script))
                 .env("DIR", dir.toString())
                 .outputTo(dir.resolve("output"))
                 .committing()
-                .supervisedBy(new Supervisor(
-                        engine.session("a"), GitRepository.discover(main.path()), terms, dir.resolve("bundles")))
+                .supervised(terms)
                 .run(StartRequest.task("1"))
                 .orElseThrow();
     }
@@ -136,11 +139,8 @@ class SupervisorTest extends Fleet {
 
     @Test
     void bundlesInsideTheRepositoryAreRefused() {
-        assertThatThrownBy(() -> new Supervisor(
-                        engine.session("a"),
-                        GitRepository.discover(main.path()),
-                        Supervision.DEFAULT,
-                        main.path().resolve("x")))
+        assertThatThrownBy(() -> TaskRunner.of(gitAgent("a"), List.of("true"))
+                        .supervised(Supervision.DEFAULT.withBundles(Path.of("x"))))
                 .hasMessageContaining("inside the repository");
     }
 }

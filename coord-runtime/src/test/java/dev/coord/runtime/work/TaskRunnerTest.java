@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.ErrorCode;
 import dev.coord.queue.Merger;
+import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.RunResult;
+import dev.coord.runtime.TaskRunner;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;
 import dev.coord.task.TaskState;
@@ -17,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class TaskRunnerTest extends Fleet {
     private TaskRunner runner(String script) {
-        return TaskRunner.of(worker("a"), List.of("sh", "-c", script)).outputTo(dir.resolve("output"));
+        return TaskRunner.of(gitAgent("a"), List.of("sh", "-c", script)).outputTo(dir.resolve("output"));
     }
 
     @Test
@@ -98,7 +101,8 @@ class TaskRunnerTest extends Fleet {
 
     @Test
     void missingProgramFreesTheTask() {
-        assertThatThrownBy(() -> TaskRunner.of(worker("a"), List.of("./absent")).run(StartRequest.task("1")))
+        assertThatThrownBy(
+                        () -> TaskRunner.of(gitAgent("a"), List.of("./absent")).run(StartRequest.task("1")))
                 .hasMessageContaining("./absent");
 
         assertThat(task("1").state()).isEqualTo(TaskState.READY);
@@ -121,11 +125,25 @@ class TaskRunnerTest extends Fleet {
 
     @Test
     void repeatedRunDoesNotRunItsCommandAgain() {
-        TaskRunner runner = TaskRunner.of(worker("a", "id"), List.of("sh", "-c", "echo ran"))
+        TaskRunner runner = TaskRunner.of(gitAgent("a").withRequestId("id"), List.of("sh", "-c", "echo ran"))
                 .outputTo(dir.resolve("output"));
         runner.run(StartRequest.task("1")).orElseThrow();
 
         assertThat(runner.run(StartRequest.task("1")).orElseThrow()).isInstanceOf(RunResult.Lost.class);
         assertThat(dir.resolve("output")).hasContent("ran");
+    }
+
+    @Test
+    void commandIsLedToItsAgentsStore() {
+        String url = "file:" + dir.resolve("elsewhere");
+        try (GitCoord coord =
+                GitCoord.builder(main.path()).store(url).namespace("shop").open()) {
+            TaskRunner.of(coord.agent("a"), List.of("sh", "-c", "echo $COORD_STORE $COORD_NAMESPACE"))
+                    .outputTo(dir.resolve("output"))
+                    .run(StartRequest.task("1"))
+                    .orElseThrow();
+        }
+
+        assertThat(dir.resolve("output")).hasContent(url + " shop");
     }
 }

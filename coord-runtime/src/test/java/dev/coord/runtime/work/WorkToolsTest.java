@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.core.engine.Json;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.catalogue.Toolbox;
+import dev.coord.runtime.Toolbox;
 import dev.coord.task.Task;
 import dev.coord.task.TaskState;
 import dev.coord.testkit.ScratchRepository;

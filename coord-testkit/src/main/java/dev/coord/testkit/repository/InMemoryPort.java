@@ -2,12 +2,12 @@ package dev.coord.testkit.repository;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
-import dev.coord.RefNames;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
 import dev.coord.spi.repository.Provenance;
 import dev.coord.spi.repository.QueueRepository;
+import dev.coord.spi.repository.RefNames;
 import dev.coord.spi.repository.Stacked;
 import dev.coord.spi.repository.TargetBranch;
 import java.util.ArrayList;

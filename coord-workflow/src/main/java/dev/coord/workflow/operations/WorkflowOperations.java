@@ -8,12 +8,10 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.git.GitRepository;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.queue.SlotRunner;
 import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;
 import dev.coord.workflow.RunState;
@@ -206,10 +204,7 @@ public final class WorkflowOperations {
     }
 
     private static Workflows workflows(Call call) {
-        Path home = GitRepository.find(call.coord().directory())
-                .map(GitRepository::coordDir)
-                .orElseGet(SlotRunner::userCache);
-        return Workflows.of(call.agent(), home.resolve("workflows"));
+        return Workflows.of(call.agent(), Workflows.usualOutputs(call.coord()));
     }
 
     private static Map<String, String> pairs(String option, List<String> given) {

@@ -1,0 +1,67 @@
+package dev.coord.cli;
+
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.cli.serve.FleetServer;
+import dev.coord.runtime.catalogue.Call;
+import dev.coord.runtime.catalogue.Operation;
+import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.catalogue.Reply;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code serve} command. */
+final class ServeOperation {
+    private static final int USUAL_PORT = 7420;
+
+    record Serve(
+            @Param("The address to listen on; 127.0.0.1 by default. Any but loopback needs COORD_SERVE_TOKEN.")
+            @Nullable
+            String bind,
+
+            @Param("The port; 7420 by default, and 0 for any free one.") @Nullable
+            Integer port) {}
+
+    record Serving(String url) {}
+
+    private ServeOperation() {}
+
+    static Operation<?, ?> get() {
+        return Operation.of(
+                        "serve",
+                        "Serve a dashboard, heartbeats, flags, events and metrics over HTTP.",
+                        Serve.class,
+                        ServeOperation::serve)
+                .with(Operation.Trait.STREAMS);
+    }
+
+    private static Outcome<Boolean> serve(Call call, Serve in) {
+        FleetServer.Builder builder =
+                FleetServer.builder(call.coord()).agent(call.agent().name()).address(address(in));
+        call.variable("COORD_SERVE_TOKEN").ifPresent(builder::token);
+        try (FleetServer server = builder.start()) {
+            call.print(new Reply(new Serving(server.url().toString()), () -> "Serving on " + server.url()));
+            call.awaitStop();
+            return Outcome.ok(true);
+        }
+    }
+
+    private static InetSocketAddress address(Serve in) {
+        int port = in.port == null ? USUAL_PORT : in.port;
+        if (port < 0 || port > 65535) {
+            throw NotAppliedException.invalid(
+                    "The port " + port + " is not between 0 and 65535.", "Give one such as 7420.");
+        }
+        try {
+            return new InetSocketAddress(
+                    in.bind == null ? InetAddress.getLoopbackAddress() : InetAddress.getAllByName(in.bind)[0], port);
+        } catch (UnknownHostException e) {
+            throw NotAppliedException.invalid(
+                    "The address " + Limits.quote(String.valueOf(in.bind)) + " is not known.",
+                    "Give one of this machine's, without a port.");
+        }
+    }
+}

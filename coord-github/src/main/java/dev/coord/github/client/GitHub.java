@@ -1,0 +1,74 @@
+package dev.coord.github.client;
+
+import dev.coord.git.GitRepository;
+import dev.coord.git.queue.GitQueueRepository;
+import dev.coord.git.queue.Remote;
+import dev.coord.github.GitHubSettings;
+import dev.coord.spi.Platform;
+import dev.coord.spi.repository.PullRequestHost;
+import dev.coord.spi.repository.RefNames;
+import dev.coord.watch.IssueTracker;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One repository on GitHub. Making one sends nothing. It is safe for many threads, and is best shared, since it
+ * remembers rate limits and which answers have not changed.
+ */
+public final class GitHub {
+    private final GitHubSettings settings;
+    private final Rest rest;
+    private final Platform platform;
+
+    private GitHub(GitHubSettings settings, Rest rest, Platform platform) {
+        this.platform = platform;
+        this.settings = settings;
+        this.rest = rest;
+    }
+
+    /** Returns the repository, with the token from this process's environment. */
+    public static GitHub of(GitHubSettings settings) {
+        return of(settings, System::getenv, Platform.system());
+    }
+
+    /**
+     * Returns the repository.
+     *
+     * @param environment gives a variable's value; it is asked before each request, so a token may be replaced
+     * @param platform times the waits for rate limits
+     */
+    public static GitHub of(
+            GitHubSettings settings, Function<String, @Nullable String> environment, Platform platform) {
+        return new GitHub(
+                settings, new Rest(new Wire(settings, environment), new RateLimit(platform), settings), platform);
+    }
+
+    /** Returns its settings. */
+    public GitHubSettings settings() {
+        return settings;
+    }
+
+    /** Returns its issues, as a place for alerts. */
+    public IssueTracker issues() {
+        return new Issues(rest);
+    }
+
+    /** Reads how a branch is protected. */
+    public Protection protection(String branch) {
+        return Protection.read(rest, RefNames.requireBranch(branch));
+    }
+
+    /**
+     * Returns its pull requests, as the merge queue needs them.
+     *
+     * @param remote the clone's name for this repository
+     */
+    public PullRequestHost host(GitRepository clone, String remote) {
+        return new GitHubHost(
+                settings,
+                new Pulls(rest, settings, platform),
+                new Statuses(rest, settings.statusContext()),
+                new Heads(new Remote(clone.git(), remote)),
+                new GitQueueRepository(clone, remote));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.coord.github.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.coord.CommitId;
+import dev.coord.queue.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What is reported on a commit: others' check runs and statuses, and the queue's own status.
+ *
+ * @param context the name of the queue's own
+ */
+record Statuses(Rest rest, String context) {
+    static final String SUCCESS = "success";
+    static final String PENDING = "pending";
+
+    private static final int DESCRIPTION_CHARS = 140;
+    private static final Set<String> FAILED = Set.of("failure", "action_required");
+    private static final Set<String> RUNNING = Set.of(PENDING, "");
+
+    /** One run's or status's word on a check, which is empty until a run is complete. */
+    private record Report(String check, String word, String url) {}
+
+    /** A name may belong to several runs and a status. One failure fails it, and it passes only once none is running. */
+    Map<String, Verdict> verdicts(CommitId commit, List<String> names) {
+        List<Report> reports = reports(commit);
+        Map<String, Verdict> verdicts = new TreeMap<>();
+        for (String name : names) {
+            List<Report> own = reports.stream()
+                    .filter(report -> report.check().equals(name))
+                    .toList();
+            own.stream()
+                    .filter(report -> FAILED.contains(report.word()))
+                    .findFirst()
+                    .map(report -> Verdict.failed(("GitHub reports a failure. " + report.url()).strip()))
+                    .or(() -> hasEndedIn(own, Set.of(SUCCESS)) ? Optional.of(Verdict.passed()) : Optional.empty())
+                    .ifPresent(verdict -> verdicts.put(name, verdict));
+        }
+        return verdicts;
+    }
+
+    /** Returns the checks for which GitHub's own protection would hold a commit back. It is content with a skipped one. */
+    List<String> unmet(CommitId commit, List<String> names) {
+        List<String> others =
+                names.stream().filter(name -> !name.equalsIgnoreCase(context)).toList();
+        List<Report> reports = others.isEmpty() ? List.of() : reports(commit);
+        return others.stream()
+                .filter(name -> !hasEndedIn(
+                        reports.stream()
+                                .filter(report -> report.check().equals(name))
+                                .toList(),
+                        Set.of(SUCCESS, "skipped", "neutral")))
+                .toList();
+    }
+
+    /** Sets the queue's status, unless it already says this. */
+    void set(CommitId commit, String state, String description) {
+        String text = Rest.cut(description, DESCRIPTION_CHARS);
+        if (own(commit)
+                .noneMatch(status -> status.path("state").asText().equals(state)
+                        && status.path("description").asText().equals(text))) {
+            rest.write("POST", "/statuses/" + commit, Map.of("context", context, "state", state, "description", text))
+                    .orElseThrow();
+        }
+    }
+
+    void requireReadable(CommitId commit) {
+        rest.get("/commits/" + commit + "/status").orElseThrow();
+    }
+
+    /** Tells the protection that the queue is landing this commit. */
+    void allow(CommitId commit) {
+        set(commit, SUCCESS, "The queue is landing this commit.");
+    }
+
+    /** Takes back {@link #allow}. */
+    void disallow(CommitId commit) {
+        if (own(commit).anyMatch(status -> status.path("state").asText().equals(SUCCESS))) {
+            set(commit, PENDING, "The landing was called off.");
+        }
+    }
+
+    private static boolean hasEndedIn(List<Report> reports, Set<String> good) {
+        return reports.stream().noneMatch(report -> RUNNING.contains(report.word()) || FAILED.contains(report.word()))
+                && reports.stream().anyMatch(report -> good.contains(report.word()));
+    }
+
+    private List<Report> reports(CommitId commit) {
+        return Stream.concat(
+                        on(commit, "/check-runs?filter=latest", "/check_runs")
+                                .map(run -> report(run, "name", "conclusion", "html_url")),
+                        on(commit, "/status", "/statuses")
+                                .map(status -> report(status, "context", "state", "target_url")))
+                .toList();
+    }
+
+    private static Report report(JsonNode json, String check, String word, String url) {
+        return new Report(
+                json.path(check).asText(),
+                json.path(word).asText(""),
+                Rest.cut(json.path(url).asText(""), 500));
+    }
+
+    private Stream<JsonNode> own(CommitId commit) {
+        return on(commit, "/status", "/statuses")
+                .filter(status -> status.path("context").asText().equalsIgnoreCase(context));
+    }
+
+    /** A commit that GitHub has not been given yet has no reports. */
+    private Stream<JsonNode> on(CommitId commit, String path, String pointer) {
+        return rest.list("/commits/" + commit + path, pointer, Set.of(404, 422)).stream();
+    }
+}

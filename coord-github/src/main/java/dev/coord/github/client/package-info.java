@@ -1,0 +1,5 @@
+/** The REST client, and the ports on it. {@link dev.coord.github.client.GitHub} is the way in. */
+@NullMarked
+package dev.coord.github.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.coord.runtime;
+
+import dev.coord.runtime.catalogue.Catalogue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * coord's tools for one model, the same that the MCP server has. It acts under one name and holds its own tokens, so the
+ * model never handles one, and what it holds renews itself until the toolbox is closed. It is safe for many threads.
+ */
+public interface Toolbox extends AutoCloseable {
+    /** The longest that a tool waits, which is less than the minute after which clients commonly give up. */
+    Duration LONGEST_WAIT = Duration.ofSeconds(45);
+
+    /**
+     * A tool, as a model is told of it.
+     *
+     * @param inputSchema the JSON Schema of its arguments, as JSON values
+     * @param isReadOnly whether it changes nothing, beyond recording an expiry
+     */
+    record Tool(String name, String description, Map<String, Object> inputSchema, boolean isReadOnly) {}
+
+    /**
+     * A tool's answer.
+     *
+     * @param json the result, or {@code {"error": {"code", "message", "hint"}}}
+     * @param isFault whether the call was wrong or coord failed; a refusal is an ordinary answer
+     */
+    record Answer(String json, boolean isFault) {}
+
+    /** Offers the standard tools to an agent. Closing them leaves the coordinator open. */
+    static Toolbox of(GitCoord coord, String agentName) {
+        return Catalogue.standard().toolbox(coord, agentName);
+    }
+
+    /** Returns the tools. */
+    List<Tool> tools();
+
+    /** Calls a tool with its arguments as JSON values. It never throws: whatever goes wrong is in the answer. */
+    Answer call(String toolName, Map<String, ?> arguments);
+
+    /** Releases all that the model still holds. Its worktrees are kept. */
+    @Override
+    void close();
+}

@@ -1,0 +1,110 @@
+package dev.coord.runtime.catalogue;
+
+import dev.coord.ErrorCode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.Outcome;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.Toolbox;
+import dev.coord.runtime.yaml.Spelling;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The tools of a catalogue, as one connection calls them. */
+final class CatalogueTools implements Toolbox {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogueTools.class);
+
+    private final Catalogue catalogue;
+    private final Holdings holdings = new Holdings();
+    private final Call call;
+
+    CatalogueTools(Catalogue catalogue, GitCoord coord, String agentName) {
+        this.catalogue = catalogue;
+        GitAgent agent = coord.agent(agentName);
+        this.call = new Call() {
+            @Override
+            public GitCoord coord() {
+                return coord;
+            }
+
+            @Override
+            public GitAgent agent() {
+                return agent;
+            }
+
+            @Override
+            public Path directory() {
+                return coord.directory();
+            }
+
+            @Override
+            public Optional<Holdings> holdings() {
+                return Optional.of(holdings);
+            }
+
+            @Override
+            public Duration bounded(@Nullable Duration wait) {
+                return wait == null ? Duration.ZERO : Collections.min(List.of(wait, LONGEST_WAIT));
+            }
+        };
+    }
+
+    @Override
+    public List<Toolbox.Tool> tools() {
+        return offered().stream()
+                .map(operation -> new Toolbox.Tool(
+                        operation.toolName(),
+                        operation.description(),
+                        operation.inputSchema(),
+                        operation.is(Operation.Trait.READ_ONLY)))
+                .toList();
+    }
+
+    private List<Operation<?, ?>> offered() {
+        return catalogue.operations().stream()
+                .filter(operation -> operation.is(Operation.Trait.TOOL))
+                .toList();
+    }
+
+    @Override
+    public Answer call(String toolName, Map<String, ?> arguments) {
+        Outcome<Reply> outcome;
+        try {
+            outcome = offered().stream()
+                    .filter(tool -> tool.toolName().equals(toolName))
+                    .findAny()
+                    .orElseThrow(() -> NotAppliedException.notFound(
+                            "There is no tool " + Limits.quote(toolName) + ".",
+                            "Did you mean "
+                                    + Spelling.nearest(
+                                            toolName,
+                                            offered().stream()
+                                                    .map(Operation::toolName)
+                                                    .toList()) + "?"))
+                    .call(call, arguments);
+        } catch (RuntimeException e) {
+            LOG.debug("{} failed", toolName, e);
+            outcome = Outcome.refused(Reply.explain(e));
+        }
+        if (outcome instanceof Outcome.Refused<Reply> refused) {
+            int status = refused.reason().code().exitStatus();
+            return new Answer(
+                    Reply.of(refused.reason()).shortJson(),
+                    status != ErrorCode.HELD.exitStatus() && status != ErrorCode.UNKNOWN.exitStatus());
+        }
+        return new Answer(outcome.orElseThrow().shortJson(), false);
+    }
+
+    @Override
+    public void close() {
+        holdings.close();
+    }
+}

@@ -1,0 +1,196 @@
+package dev.coord.runtime.inspection;
+
+import dev.coord.CoordException;
+import dev.coord.git.GitRepository;
+import dev.coord.git.process.Finished;
+import dev.coord.github.client.GitHub;
+import dev.coord.queue.NamedCheck;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.QueueStatus;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.Settings;
+import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.overview.Finding;
+import dev.coord.runtime.yaml.Words;
+import dev.coord.spi.store.Store;
+import dev.coord.store.file.FileStore;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskState;
+import dev.coord.work.Worktrees;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Looks for what would keep a fleet from working, or from being safe. It changes nothing but recorded expiries. */
+record Doctor(
+        GitAgent agent, Settings settings, Optional<GitRepository> repository, Optional<GitHub> github, Store store) {
+    List<Finding> examine() {
+        List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(List.of(this::storage, this::backlog));
+        repository.ifPresent(found -> examinations.addAll(List.of(
+                () -> target(found),
+                () -> protection(found).here(),
+                () -> protection(found).there(() -> queueSettings(found)),
+                this::queue,
+                this::worktrees)));
+        return examinations.stream().flatMap(Doctor::attempt).distinct().toList();
+    }
+
+    /** One examination that cannot be made is itself a finding, and does not hide the others. */
+    private static Stream<Finding> attempt(Supplier<Stream<Finding>> examination) {
+        try {
+            return examination.get().toList().stream();
+        } catch (CoordException e) {
+            return Stream.of(Finding.problem(e.code().code(), e.getMessage(), e.hint()));
+        }
+    }
+
+    private Stream<Finding> storage() {
+        Finding reached =
+                Finding.ok("store", "It answers, and has " + agent.events().lastSeq() + " events.");
+        Optional<String> network = Optional.ofNullable(agent.environment().get("COORD_STORE"))
+                .or(() -> repository.map(found -> "file:" + found.coordDir()))
+                .filter(url -> store instanceof FileStore)
+                .flatMap(url -> FileStore.networkWarning(Path.of(url.substring("file:".length()))));
+        return Stream.concat(
+                Stream.of(reached),
+                network
+                        .map(
+                                warning -> Finding.warning(
+                                        "store",
+                                        warning,
+                                        "Move to PostgreSQL with: coord store export, then coord --store jdbc:postgresql://... store import"))
+                        .stream());
+    }
+
+    private Stream<Finding> backlog() {
+        List<Task> tasks = agent.tasks().unfinished();
+        Set<TaskId> open = tasks.stream().map(Task::task).collect(Collectors.toSet());
+        return Stream.concat(
+                tasks.stream()
+                        .filter(task -> task.state() == TaskState.PARKED)
+                        .map(task -> Finding.warning(
+                                "tasks",
+                                "Task " + task.task() + " is parked after " + task.failures() + " failed attempts.",
+                                "Read why with: coord task show "
+                                        + Words.quote(task.task().value()) + "; then retry or cancel it.")),
+                tasks.stream()
+                        .flatMap(task -> task.waitingFor().stream()
+                                .filter(id -> !open.contains(id))
+                                .map(id -> Finding.warning(
+                                        "tasks",
+                                        "Task " + task.task() + " waits for " + id + ", which was cancelled.",
+                                        "Bring that back with: coord task retry " + Words.quote(id.value())
+                                                + "; or cancel this one too."))));
+    }
+
+    private Stream<Finding> target(GitRepository found) {
+        String target = agent.queue().target();
+        String remote = settings.work().remote();
+        String ref = targetRef();
+        if (found.git().resolve(ref).isEmpty()) {
+            return Stream.of(Finding.problem(
+                    "target",
+                    "The target " + ref + " does not exist.",
+                    remote == null
+                            ? "Commit to it, or set target: in coord.yaml."
+                            : "Fetch it with: git fetch " + Words.quote(remote)));
+        }
+        List<Finding> findings = new ArrayList<>(List.of(Finding.ok(
+                "target", "It is " + target + (remote == null ? ", in this repository." : ", on " + remote + "."))));
+        QueueSettings queue = queueSettings(found);
+        if (found.mainCheckout().isPresent()
+                && Files.exists(found.root().resolve(QueueSettings.FILE))
+                && (committedSettings(found).isEmpty()
+                        || !found.git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
+            findings.add(Finding.warning(
+                    "settings",
+                    "coord.yaml here is not the one on " + target + ", which is what the merger reads.",
+                    "Commit it to " + target + "."));
+        }
+        List<NamedCheck> checks = Objects.requireNonNullElse(queue.checks(), List.of());
+        if (queue.checks() == null && queue.requiredChecks().isEmpty()) {
+            findings.add(Finding.warning(
+                    "checks",
+                    "None is configured on " + target + ", so a merger refuses to start without --check.",
+                    "Add queue.checks to coord.yaml (coord init writes one), and commit it."));
+        } else if (checks.isEmpty() && queue.requiredChecks().isEmpty()) {
+            findings.add(Finding.warning(
+                    "checks",
+                    "queue.checks is empty, so whatever merges will land.",
+                    "Add the command that must pass to coord.yaml."));
+        } else {
+            findings.add(Finding.ok(
+                    "checks",
+                    Stream.concat(checks.stream().map(NamedCheck::name), queue.requiredChecks().stream())
+                            .collect(Collectors.joining(", ", "These must pass: ", "."))));
+        }
+        return findings.stream();
+    }
+
+    private String targetRef() {
+        String remote = settings.work().remote();
+        return (remote == null ? "refs/heads/" : "refs/remotes/" + remote + "/")
+                + agent.queue().target();
+    }
+
+    private Optional<String> committedSettings(GitRepository found) {
+        Finished blob = found.git().attempt("cat-file", "blob", targetRef() + ":" + QueueSettings.FILE);
+        return blob.exitedWith(0) ? Optional.of(blob.output()) : Optional.empty();
+    }
+
+    private QueueSettings queueSettings(GitRepository found) {
+        return SettingsFile.queue(committedSettings(found).orElse(""));
+    }
+
+    private TargetProtection protection(GitRepository found) {
+        return new TargetProtection(
+                found, agent.queue().target(), settings.work().remote(), github);
+    }
+
+    private Stream<Finding> queue() {
+        QueueStatus queue = agent.queue().status();
+        List<Finding> findings = new ArrayList<>();
+        if (queue.merger() != null) {
+            findings.add(Finding.ok("merger", queue.merger().agent() + " is merging."));
+        } else {
+            findings.add(new Finding(
+                    queue.open().isEmpty() ? Finding.Level.WARNING : Finding.Level.PROBLEM,
+                    "merger",
+                    "No merger is live, and " + queue.open().size() + " entries wait.",
+                    "Start one with: coord queue run"));
+        }
+        if (queue.paused() != null) {
+            findings.add(Finding.problem(
+                    "queue", "It is paused: " + queue.paused(), "Mend that, and then run: coord queue resume"));
+        }
+        if (queue.redTarget() != null) {
+            findings.add(Finding.problem(
+                    "queue",
+                    "The target fails its own checks: " + queue.redTarget(),
+                    "Submit a change that mends it."));
+        }
+        queue.flakes()
+                .forEach((check, count) -> findings.add(Finding.warning(
+                        "checks",
+                        "The check " + check + " has both failed and passed on one commit, " + count + " times.",
+                        "Make it steady, or raise queue.confirmations.")));
+        return findings.stream();
+    }
+
+    private Stream<Finding> worktrees() {
+        int spent = agent.worktrees().gc(Worktrees.GcOption.DRY_RUN).removed().size();
+        return Stream.of(
+                spent == 0
+                        ? Finding.ok("worktrees", "None is left over.")
+                        : Finding.warning(
+                                "worktrees", spent + " are no longer needed.", "Remove them with: coord worktree gc"));
+    }
+}

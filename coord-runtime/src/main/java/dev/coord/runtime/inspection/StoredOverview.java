@@ -1,0 +1,101 @@
+package dev.coord.runtime.inspection;
+
+import dev.coord.Limits;
+import dev.coord.core.claim.ClaimRules;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.task.TaskRules;
+import dev.coord.core.watch.StoredHeartbeats;
+import dev.coord.core.watch.StoredIncidents;
+import dev.coord.event.EventQuery;
+import dev.coord.git.GitRepository;
+import dev.coord.github.client.GitHub;
+import dev.coord.lease.Grant;
+import dev.coord.lease.Resource;
+import dev.coord.queue.ForecastConflict;
+import dev.coord.queue.QueueStatus;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.Settings;
+import dev.coord.runtime.overview.Finding;
+import dev.coord.runtime.overview.FleetStatus;
+import dev.coord.runtime.overview.Overview;
+import dev.coord.runtime.overview.Presence;
+import dev.coord.runtime.overview.Usage;
+import dev.coord.runtime.workflow.OpenRuns;
+import dev.coord.task.Task;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The overview, from the store and from Git. */
+public record StoredOverview(
+        GitAgent agent,
+        Session session,
+        Settings settings,
+        Optional<GitRepository> repository,
+        Optional<GitHub> github,
+        Set<String> repositories)
+        implements Overview {
+    @Override
+    public FleetStatus glance() {
+        return read(List.of());
+    }
+
+    @Override
+    public FleetStatus status() {
+        return read(repository.isPresent() ? agent.queue().forecast() : List.of());
+    }
+
+    @Override
+    public List<Presence> presence() {
+        return repositories.stream()
+                .sorted()
+                .flatMap(name -> session.in(name).readAndTidy(Attendance::read).stream())
+                .toList();
+    }
+
+    @Override
+    public List<Finding> doctor() {
+        return new Doctor(agent, settings, repository, github, session.engine().store()).examine();
+    }
+
+    @Override
+    public List<Usage> report(Duration period) {
+        Instant since = session.read(Tx::now).minusNanos(Limits.timeoutNanos(period));
+        UsageCounter counter = new UsageCounter();
+        agent.events().stream(EventQuery.all())
+                .filter(event -> !event.at().isBefore(since))
+                .forEach(counter::add);
+        return counter.result();
+    }
+
+    private FleetStatus read(List<ForecastConflict> conflicts) {
+        QueueStatus queue = repository.isPresent() ? agent.queue().status() : null;
+        return session.readAndTidy(tx -> {
+            List<Task> active = TaskRules.active(tx);
+            List<Grant> locks = Stream.of(Resource.Kind.MUTEX, Resource.Kind.NAMED, Resource.Kind.BRANCH)
+                    .flatMap(kind -> LeaseRules.list(tx, kind).stream())
+                    .filter(grant -> grant.resource().kind() != Resource.Kind.BRANCH
+                            || active.stream()
+                                    .noneMatch(task -> grant.resource().name().equals(task.branch())))
+                    .toList();
+            return new FleetStatus(
+                    tx.now(),
+                    Attendance.read(tx),
+                    TaskRules.counts(tx),
+                    active,
+                    ClaimRules.list(tx),
+                    locks,
+                    queue,
+                    conflicts,
+                    OpenRuns.read(tx),
+                    StoredHeartbeats.list(tx),
+                    StoredIncidents.open(tx),
+                    StoredIncidents.lastSweep(tx).orElse(null));
+        });
+    }
+}
