@@ -46,12 +46,12 @@ public class Fleet {
     private static String work(GitAgent agent) throws IOException {
         try (Work work = agent.startNext(Duration.ofMinutes(5)).orElseThrow()) {
             Files.writeString(
-                    work.worktree().resolve(work.task().task() + ".md"),
+                    work.worktree().resolve(work.task().id() + ".md"),
                     work.task().body());
             if (!work.commitAndSubmit("Add a page").await(Duration.ofMinutes(5)).hasLanded()) {
-                throw new IllegalStateException(work.task().task() + " did not land");
+                throw new IllegalStateException(work.task().id() + " did not land");
             }
-            return agent.name() + " landed " + work.task().task();
+            return agent.name() + " landed " + work.task().id();
         }
     }
 

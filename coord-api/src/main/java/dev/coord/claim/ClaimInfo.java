@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param expiresAt absent while the task is submitted, since its claims then last until its entry is decided
  */
 public record ClaimInfo(
-        ClaimId claim,
+        ClaimId id,
         String agent,
         List<String> patterns,
         boolean exclusive,

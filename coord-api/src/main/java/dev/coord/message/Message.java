@@ -10,7 +10,7 @@ import java.util.List;
  * @param outdated a sentence for each assumption that no longer holds
  */
 public record Message(
-        MessageId message,
+        MessageId id,
         String from,
         String to,
         String body,

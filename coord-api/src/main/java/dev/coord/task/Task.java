@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param entry its latest entry in the merge queue
  */
 public record Task(
-        TaskId task,
+        TaskId id,
         TaskState state,
         String title,
         String body,
@@ -37,6 +37,6 @@ public record Task(
         @Nullable CommitId landedCommit) {
     /** Returns what it asks for, to change and pass to {@link Tasks#update}. */
     public TaskSpec spec() {
-        return new TaskSpec(task, title, body, after, priority, tags, claims, exclusive);
+        return new TaskSpec(id, title, body, after, priority, tags, claims, exclusive);
     }
 }

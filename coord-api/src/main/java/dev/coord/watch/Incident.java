@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param issue the address of its issue, once the tracker has one
  */
 public record Incident(
-        IncidentId incident,
+        IncidentId id,
         @Nullable String host,
         List<String> streams,
         State state,

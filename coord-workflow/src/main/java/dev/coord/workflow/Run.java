@@ -1,5 +1,6 @@
 package dev.coord.workflow;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it failed, unless a stop step said so
  */
 public record Run(
-        RunId run,
+        @JsonProperty("run") RunId id,
         String workflow,
         String file,
         RunState state,

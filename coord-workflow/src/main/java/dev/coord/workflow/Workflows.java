@@ -88,7 +88,7 @@ public final class Workflows {
     /** Starts a run and drives it, as {@link #start} and {@link #resume(RunId, Workflow)} do. */
     public Outcome<Run> run(Workflow workflow, Map<String, ?> inputs) {
         setup.requireHandlers(workflow.definition.outline());
-        return resume(start(workflow, inputs).run(), workflow);
+        return resume(start(workflow, inputs).id(), workflow);
     }
 
     /**

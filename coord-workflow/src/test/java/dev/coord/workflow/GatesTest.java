@@ -20,7 +20,7 @@ class GatesTest extends Bench {
                 design: {gate: Good design?, produces: {ok: bool}, max_visits: 2, next: ship}
                 ship: {gate: Ship it?, produces: {ok: bool}, next: [{if: ok, to: done}, design]}
                 """));
-        RunId id = run.run();
+        RunId id = run.id();
 
         assertThatOutcome(runs.answer(id, "ship.2", YES)).isRefused(ErrorCode.TOO_LATE);
         pass(id, "design.1", true);
@@ -38,7 +38,7 @@ class GatesTest extends Bench {
     @Test
     void onlyThoseNamedAnswerAndOnlyWithTheDeclaredFields() {
         RunId id = run(flow("ask: {gate: Ship it?, by: [lead], produces: {ok: bool}, next: done}"))
-                .run();
+                .id();
         Workflows lead = Workflows.of(coord.agent("lead"), dir);
 
         assertThatOutcome(runs.answer(id, "ask.1", YES)).isRefused(ErrorCode.NOT_ALLOWED);
@@ -55,7 +55,7 @@ class GatesTest extends Bench {
     @Test
     void silenceIsNoApproval() {
         RunId id = run(flow("ask: {gate: Ship it?, timeout: 1h, produces: {ok: bool}, next: done}"))
-                .run();
+                .id();
         clock.advance(Duration.ofHours(1));
 
         assertThatOutcome(runs.answer(id, "ask.1", YES)).isRefused(ErrorCode.TOO_LATE);

@@ -46,7 +46,7 @@ class OnceTest extends Bench {
     @ParameterizedTest
     @ValueSource(strings = {"", "verify: 'false',", "verify: 'echo {}',", "verify: [echo, '{\"happened\": true}'],"})
     void withoutAWholeAnswerFromVerifyAPersonIsAsked(String verify) {
-        RunId id = run(deploying(verify + " retry: {attempts: 5},")).run();
+        RunId id = run(deploying(verify + " retry: {attempts: 5},")).id();
 
         assertThat(runs.resume(id).orElseThrow().questions()).singleElement().satisfies(question -> {
             assertThat(question.text()).contains("Did the effect of deploy take place?", "The reply was lost.");
@@ -61,7 +61,7 @@ class OnceTest extends Bench {
     @ParameterizedTest
     @CsvSource({"1,FAILED", "2,SUCCEEDED"})
     void aPersonsNoLetsItRunAgainWhileItHasAttempts(int allowed, RunState end) {
-        RunId id = run(deploying("retry: {attempts: " + allowed + "},")).run();
+        RunId id = run(deploying("retry: {attempts: " + allowed + "},")).id();
         runs.answer(id, "deploy.1", Map.of("happened", false)).orElseThrow();
 
         assertThat(runs.resume(id).orElseThrow().state()).isEqualTo(end);
@@ -71,7 +71,7 @@ class OnceTest extends Bench {
     @Test
     void anAnswerAboutOneAttemptDoesNotCountForTheNext() {
         runs = runs.withHandler("deploy", call -> Map.of());
-        RunId id = run(deploying("retry: {attempts: 5},")).run();
+        RunId id = run(deploying("retry: {attempts: 5},")).id();
         String first = runs.get(id).questions().get(0).gate();
         runs.answer(id, first, Map.of("happened", false)).orElseThrow();
         assertThat(runs.resume(id).orElseThrow().state()).isEqualTo(RunState.WAITING);

@@ -29,7 +29,7 @@ class PinsTest extends Bench {
         write("deps.lock", "left 1\nright 1\n");
         write("model.bin", "\0one");
         write("fixer.md", "Be careful.\n");
-        id = run(flow(STEPS, FILES)).run();
+        id = run(flow(STEPS, FILES)).id();
     }
 
     @Test
@@ -72,7 +72,7 @@ class PinsTest extends Bench {
                 .filter(run -> run.step().equals("second"))
                 .findAny()
                 .orElseThrow()
-                .run();
+                .id();
         assertThat(runs.resume(stopped).orElseThrow().state()).isEqualTo(RunState.SUCCEEDED);
         assertThat(dir.resolve("right")).exists();
     }
@@ -120,7 +120,7 @@ class PinsTest extends Bench {
     @Test
     void anEffectInDoubtSurvivesAMigrationAndIsSettledByTheNewVerify() {
         String deploy = "deploy: {run: \"sh -c 'echo x >> log; exit 1'\", once: true, next: done}";
-        RunId doubted = run(flow(deploy)).run();
+        RunId doubted = run(flow(deploy)).id();
 
         assertThatOutcome(runs.migrate(doubted, flow(deploy.replace("once: true,", ""))))
                 .isRefused(ErrorCode.VERSION_CONFLICT);

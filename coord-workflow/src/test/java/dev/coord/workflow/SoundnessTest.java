@@ -65,8 +65,8 @@ class SoundnessTest {
                 Question question = run.questions().get(0);
                 Map<String, Object> answer = RandomWorkflow.output(seed, question.gate());
                 answer.keySet().retainAll(question.asks().keySet());
-                runs.answer(run.run(), question.gate(), answer).orElseThrow();
-                run = runs.resume(run.run(), workflow).orElseThrow();
+                runs.answer(run.id(), question.gate(), answer).orElseThrow();
+                run = runs.resume(run.id(), workflow).orElseThrow();
             }
             List<String> steps = coord.agent("reader").events().stream(EventQuery.all())
                     .filter(event ->

@@ -90,7 +90,7 @@ class StepsTest extends Bench {
                 flow(
                         "one: {handler: loud, produces: {log: string}, next: two}\ntwo: {handler: many, produces: {all: list<int>}, next: done}"));
 
-        Path whole = runs.outputs(run.run()).resolve("one.1-1.out");
+        Path whole = runs.outputs(run.id()).resolve("one.1-1.out");
         assertThat(run.fields()).containsOnlyKeys("log");
         assertThat(run.fields().get("log"))
                 .asString()
@@ -118,7 +118,7 @@ class StepsTest extends Bench {
 
         assertThat(run.failure()).contains("IOException: Refused.");
         assertThat(calls).extracting(StepCall::attempt).containsExactly(1, 2, 3);
-        assertThat(calls).extracting(StepCall::idempotencyKey).containsOnly(run.run() + ".one.1");
+        assertThat(calls).extracting(StepCall::idempotencyKey).containsOnly(run.id() + ".one.1");
         assertThat(Duration.between(times.get(0), times.get(1))).isGreaterThanOrEqualTo(Duration.ofMinutes(1));
         assertThat(Duration.between(times.get(1), times.get(2))).isGreaterThanOrEqualTo(Duration.ofMinutes(2));
     }
@@ -164,7 +164,7 @@ class StepsTest extends Bench {
         Workflow workflow = flow(
                 "all: {parallel: {fix: {task: Mend it, agent: fixer}, nap: {run: \"sh -c 'touch napping; exec sleep 600'\"}}, next: done}",
                 "agents: {fixer: }");
-        RunId id = runs.start(workflow, Map.of()).run();
+        RunId id = runs.start(workflow, Map.of()).id();
         CompletableFuture<Outcome<Run>> driven = inBackground(() -> runs.resume(id));
         await(() ->
                 Files.exists(dir.resolve("napping")) && !agent.tasks().list().isEmpty());
@@ -183,7 +183,7 @@ class StepsTest extends Bench {
 
         Semaphore entered = new Semaphore(0);
         Workflow workflow = flow("one: {handler: work, timeout: 30d, next: done}");
-        RunId id = runs.start(workflow, Map.of()).run();
+        RunId id = runs.start(workflow, Map.of()).id();
         Semaphore waiting = new Semaphore(0);
         Workflows second = runs.withHandler("work", call -> Map.of()).withProgress(line -> waiting.release());
         // The first runner's own clock stands still, so its lease is renewed only when this test does it.
@@ -219,7 +219,7 @@ class StepsTest extends Bench {
         Run run = run(Workflow.parse(dir.resolve("nightly.yaml"), line + "\nsteps: {done: {stop: succeeded}}"));
 
         assertThat(run.workflow()).isEqualTo(name);
-        assertThat(run.run().value()).matches(slug + "-[0-9a-f]{12}");
+        assertThat(run.id().value()).matches(slug + "-[0-9a-f]{12}");
     }
 
     @Test
@@ -241,7 +241,7 @@ class StepsTest extends Bench {
         CompletableFuture<Outcome<Run>> driven = inBackground(() -> runs.run(workflow, Map.of()));
         await(() -> !agent.tasks().list().isEmpty());
 
-        agent.tasks().complete(agent.tasks().list().get(0).task()).orElseThrow();
+        agent.tasks().complete(agent.tasks().list().get(0).id()).orElseThrow();
 
         assertThat(driven.join().orElseThrow().fields()).isEqualTo(Map.of("commit", ""));
     }

@@ -167,7 +167,7 @@ class WorkflowRacesTest {
         }
 
         private boolean help(Agent person) {
-            person.tasks().unfinished().forEach(task -> person.tasks().complete(task.task()));
+            person.tasks().unfinished().forEach(task -> person.tasks().complete(task.id()));
             Workflows runs = Workflows.of(person, dir);
             for (Run run : runs.unfinished()) {
                 for (Question question : run.questions()) {
@@ -177,7 +177,7 @@ class WorkflowRacesTest {
                         answer.put("url", "/v1");
                     }
                     answer.keySet().retainAll(question.asks().keySet());
-                    runs.answer(run.run(), question.gate(), answer);
+                    runs.answer(run.id(), question.gate(), answer);
                 }
             }
             return false;

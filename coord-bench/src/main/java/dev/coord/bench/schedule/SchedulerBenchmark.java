@@ -138,7 +138,7 @@ public final class SchedulerBenchmark {
     private static Submission edit(Work work) throws Exception {
         Thread.sleep(THINKING.toMillis());
         for (String file : work.task().body().lines().toList()) {
-            Files.writeString(work.worktree().resolve(file), work.task().task() + "\n");
+            Files.writeString(work.worktree().resolve(file), work.task().id() + "\n");
         }
         return work.commitAndSubmit("Edit");
     }

@@ -109,7 +109,7 @@ public final class Soak {
             report(log);
             return new Judge(log, ledger, repository)
                     .faults(operator.tasks().list().stream()
-                            .map(task -> task.task().value())
+                            .map(task -> task.id().value())
                             .toList());
         }
     }

@@ -106,7 +106,7 @@ public final class SoakWorker {
     }
 
     private void write(Work work, String kind) {
-        String name = work.task().task() + "/" + work.token() + "." + kind;
+        String name = work.task().id() + "/" + work.token() + "." + kind;
         Path file = work.worktree().resolve(name);
         Disk.io(() -> Files.writeString(
                 Files.createDirectories(requireNonNull(file.getParent())).resolve(file.getFileName()), name));

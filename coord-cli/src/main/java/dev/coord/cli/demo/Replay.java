@@ -89,7 +89,7 @@ final class Replay {
         while (true) {
             List<Task> open = planner.tasks().unfinished();
             List<Task> firstFailures = open.stream()
-                    .filter(task -> task.state() == TaskState.PARKED && !retried.contains(task.task()))
+                    .filter(task -> task.state() == TaskState.PARKED && !retried.contains(task.id()))
                     .toList();
             boolean over = firstFailures.isEmpty()
                     && open.stream()
@@ -117,26 +117,26 @@ final class Replay {
 
     /** The files that a commit touches do not show all that it needs, so a failure may only mean "too early". */
     private void retryAfterAllEarlier(Tasks tasks, Task task) {
-        retried.add(task.task());
+        retried.add(task.id());
         String[] earlier = history.tasks().stream()
                 .map(TaskSpec::id)
-                .takeWhile(id -> !id.equals(task.task()))
+                .takeWhile(id -> !id.equals(task.id()))
                 .map(TaskId::value)
                 .toArray(String[]::new);
         tasks.update(task.spec().withAfter(earlier)).orElseThrow();
-        tasks.retry(task.task()).orElseThrow();
+        tasks.retry(task.id()).orElseThrow();
     }
 
     private void tell(Task task, Event event) {
         if (event.kind().equals("TaskDone")) {
-            stage.say("landed    " + task.task() + "  " + event.text("holder").orElse("") + "  " + task.title());
+            stage.say("landed    " + task.id() + "  " + event.text("holder").orElse("") + "  " + task.title());
             return;
         }
         String why = task.lastRejection() == null
                 ? ""
                 : task.lastRejection().summary().lines().findFirst().orElse("");
-        stage.say("rejected  " + task.task() + "  " + why
-                + (retried.contains(task.task())
+        stage.say("rejected  " + task.id() + "  " + why
+                + (retried.contains(task.id())
                         ? " It still fails, with all earlier tasks landed."
                         : " It is tried again once all earlier tasks have landed."));
     }

@@ -91,8 +91,8 @@ final class Story {
         Task rejected = mergeAndRejectOne(Rejection.Reason.CHECKS_FAILED);
         stage.say("   " + rejected.agent() + " takes the task again, with main merged in, and mends the call.");
         finish(agent(
-                holder(rejected.task().value()),
-                rejected.task().value(),
+                holder(rejected.id().value()),
+                rejected.id().value(),
                 "replace",
                 SOURCES + "Receipt.java",
                 "total(",
@@ -109,8 +109,8 @@ final class Story {
         Task rejected = mergeAndRejectOne(Rejection.Reason.CONFLICT);
         stage.say("   " + rejected.agent() + " resolves it.");
         finish(agent(
-                holder(rejected.task().value()),
-                rejected.task().value(),
+                holder(rejected.id().value()),
+                rejected.id().value(),
                 "write",
                 "README.md",
                 "A shop for books and music.\n"));
@@ -179,9 +179,9 @@ final class Story {
         List<Task> submitted = tasks.unfinished();
         finish(stage.start(Main.class, List.of("queue", "run", "--until-empty", "--agent", "merger")));
         submitted.stream()
-                .map(task -> tasks.get(task.task()))
+                .map(task -> tasks.get(task.id()))
                 .filter(task -> task.landedCommit() != null)
-                .forEach(task -> stage.say("   The merger checks " + task.task() + " on top of main, and lands it as "
+                .forEach(task -> stage.say("   The merger checks " + task.id() + " on top of main, and lands it as "
                         + requireNonNull(task.landedCommit()).abbreviated() + "."));
         return tasks.unfinished();
     }
@@ -196,7 +196,7 @@ final class Story {
         Stage.expect(open.size() == 1 && open.get(0).lastRejection() != null, "one rejection: " + open);
         Rejection rejection = requireNonNull(open.get(0).lastRejection());
         Stage.expect(rejection.reason() == reason, reason + ": " + rejection);
-        stage.say("   It rejects " + open.get(0).task() + ", and main stays sound:");
+        stage.say("   It rejects " + open.get(0).id() + ", and main stays sound:");
         rejection.summary().lines().limit(4).forEach(line -> stage.say("     | " + line));
         return open.get(0);
     }

@@ -73,15 +73,15 @@ record Tally(
         List<Event> log = coord.agent("planner").events().read(EventQuery.all());
         List<Line> lines = coord.agent("planner").tasks().list().stream()
                 .map(task -> new Line(
-                        task.task(),
+                        task.id(),
                         task.title(),
                         task.state(),
                         ofKind(log, "TaskStarted")
                                 .filter(event ->
-                                        task.task().value().equals(event.data().get("task")))
+                                        task.id().value().equals(event.data().get("task")))
                                 .map(Event::agent)
                                 .toList(),
-                        commits.get(task.task().value())))
+                        commits.get(task.id().value())))
                 .toList();
         String tree = git.run("rev-parse", "main^{tree}").line();
         return new Tally(

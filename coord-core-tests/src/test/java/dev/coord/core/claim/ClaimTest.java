@@ -84,8 +84,8 @@ class ClaimTest {
         assertThat(refusal(claim.renew(TTL), ErrorCode.STALE_TOKEN).message())
                 .contains("lapsed at 2030-01-01T00:30:00.000Z");
         assertThat(alice.check(paths("b")).lapsed())
-                .map(ClaimInfo::claim)
-                .containsExactly(claim.info().claim());
+                .map(ClaimInfo::id)
+                .containsExactly(claim.info().id());
         assertThat(alice.check(paths("b")).lapsed()).isEmpty();
     }
 
@@ -104,7 +104,7 @@ class ClaimTest {
 
     @Test
     void onlyItsOwnerReleasesAClaim() {
-        ClaimId id = alice.declare(paths("a").exclusive()).orElseThrow().info().claim();
+        ClaimId id = alice.declare(paths("a").exclusive()).orElseThrow().info().id();
         refusal(bob.release(id), ErrorCode.HELD);
         alice.release(id).orElseThrow();
         assertThat(bob.declare(paths("a").exclusive()).isOk()).isTrue();

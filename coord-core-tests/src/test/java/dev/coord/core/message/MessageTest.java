@@ -33,15 +33,15 @@ class MessageTest {
     @Test
     void aMessageStaysInOrderUntilItsReaderAcknowledgesIt() {
         List<MessageId> sent = IntStream.range(0, 12)
-                .mapToObj(i -> alice.send("bob", "number " + i).message())
+                .mapToObj(i -> alice.send("bob", "number " + i).id())
                 .toList();
-        assertThat(bob.inbox()).map(Message::message).isEqualTo(sent);
+        assertThat(bob.inbox()).map(Message::id).isEqualTo(sent);
 
         assertThat(alice.acknowledge(sent.get(0))).isFalse();
         assertThat(bob.acknowledge(sent.get(0))).isTrue();
         assertThat(bob.acknowledge(sent.get(0))).isFalse();
 
-        assertThat(fleet.agent("bob").messages().inbox()).map(Message::message).isEqualTo(sent.subList(1, 12));
+        assertThat(fleet.agent("bob").messages().inbox()).map(Message::id).isEqualTo(sent.subList(1, 12));
     }
 
     @Test

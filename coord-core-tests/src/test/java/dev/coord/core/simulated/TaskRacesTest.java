@@ -63,7 +63,7 @@ class TaskRacesTest {
             world.actor("dave", me -> me.agent().tasks().add(TaskSpec.of("d").withAfter("c")));
             world.afterwards(() -> {
                 Map<String, Task> tasks = new HashMap<>();
-                backlog.list().forEach(task -> tasks.put(task.task().value(), task));
+                backlog.list().forEach(task -> tasks.put(task.id().value(), task));
                 assertThat(tasks.get("a").after().isEmpty()
                                 || tasks.get("b").after().isEmpty())
                         .isTrue();
@@ -82,7 +82,7 @@ class TaskRacesTest {
         if (!started.isOk()) {
             return;
         }
-        TaskId task = started.orElseThrow().task().task();
+        TaskId task = started.orElseThrow().task().id();
         Token token = started.orElseThrow().lease().token();
         me.sleep(TTL.multipliedBy(world.choose(2)));
         switch (world.choose(4)) {

@@ -274,7 +274,7 @@ class TaskTest {
                         .mapToObj(i -> start("agent-" + i, null)
                                 .orElseThrow()
                                 .task()
-                                .task()
+                                .id()
                                 .value()))
                 .containsExactly("urgent", "deep", "wide", "old", "young", "lapsed", "idle");
     }
@@ -288,7 +288,7 @@ class TaskTest {
         start("alice", null).orElseThrow();
 
         Choice choice = tasks.next().orElseThrow();
-        assertThat(choice.task().task().value()).isEqualTo("c");
+        assertThat(choice.task().id().value()).isEqualTo("c");
         assertThat(choice.passedOver())
                 .map(Choice.PassedOver::reason)
                 .containsExactly("src/x overlaps src/**, which alice claims");
@@ -329,8 +329,8 @@ class TaskTest {
     @Test
     void branchesFollowThePatternAndNeverCollide() {
         Branches branches = planner.branches();
-        assertThat(branches.allocate(A, "").branch()).isEqualTo("agent/a");
-        assertThat(branches.allocate(new TaskId("A"), "").branch()).isEqualTo("agent/A-2");
+        assertThat(branches.allocate(A, "").name()).isEqualTo("agent/a");
+        assertThat(branches.allocate(new TaskId("A"), "").name()).isEqualTo("agent/A-2");
         refusal(branches.allocateNamed(A, "agent/a"), ErrorCode.HELD);
         assertThat(refusal(branches.allocateNamed(A, "main"), ErrorCode.NOT_ALLOWED)
                         .message())
@@ -340,7 +340,7 @@ class TaskTest {
         refusal(branches.release("agent/a-fix-it"), ErrorCode.HELD);
         lease.close();
         branches.release("agent/a-fix-it").orElseThrow();
-        assertThat(branches.list()).map(Branch::branch).containsExactly("agent/a", "agent/A-2");
+        assertThat(branches.list()).map(Branch::name).containsExactly("agent/a", "agent/A-2");
     }
 
     @Test
@@ -350,7 +350,7 @@ class TaskTest {
     }
 
     private String next() {
-        return tasks.next().orElseThrow().task().task().value();
+        return tasks.next().orElseThrow().task().id().value();
     }
 
     private static StartTerms terms(String task) {

@@ -82,11 +82,11 @@ final class ClaimTable {
                 .limit(SWEPT_AT_ONCE)
                 .takeWhile(due -> !tx.now().isBefore(requireNonNull(due.expiresAt())))
                 .toList()
-                .forEach(due -> live(tx, due.claim()));
+                .forEach(due -> live(tx, due.id()));
         List<ClaimInfo> lapsed = tx.stream(LAPSED.under(tx.repository(), tx.agent()), SWEPT_AT_ONCE)
                 .limit(SWEPT_AT_ONCE)
                 .toList();
-        lapsed.forEach(claim -> tx.delete(LAPSED.at(tx.repository(), tx.agent(), claim.claim())));
+        lapsed.forEach(claim -> tx.delete(LAPSED.at(tx.repository(), tx.agent(), claim.id())));
         return lapsed;
     }
 

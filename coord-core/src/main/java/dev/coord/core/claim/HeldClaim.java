@@ -30,7 +30,7 @@ final class HeldClaim implements Claim {
         this.declared = declared;
         this.info = declared.claim();
         this.ttl = ttl;
-        this.tenure = new Tenure(engine, "Claim " + info.claim(), requireNonNull(info.expiresAt()), ttl, false);
+        this.tenure = new Tenure(engine, "Claim " + info.id(), requireNonNull(info.expiresAt()), ttl, false);
     }
 
     @Override
@@ -55,7 +55,7 @@ final class HeldClaim implements Claim {
 
     @Override
     public Outcome<ClaimInfo> renew(Duration newTtl) {
-        Outcome<ClaimInfo> outcome = claims.renew(info.claim(), newTtl);
+        Outcome<ClaimInfo> outcome = claims.renew(info.id(), newTtl);
         outcome.refusal().ifPresent(tenure::lost);
         outcome.toOptional().ifPresent(renewed -> {
             info = renewed;
@@ -74,7 +74,7 @@ final class HeldClaim implements Claim {
     @Override
     public Outcome<ClaimInfo> release() {
         tenure.end();
-        Outcome<ClaimInfo> outcome = claims.release(info.claim());
+        Outcome<ClaimInfo> outcome = claims.release(info.id());
         knownToBeOver = true;
         return outcome;
     }

@@ -27,6 +27,7 @@ public final class Json {
     private static final TypeReference<LinkedHashMap<String, Object>> PLAIN = new TypeReference<>() {};
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new ValueFormats())
+            .propertyNamingStrategy(new FieldNames())
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -35,8 +35,7 @@ public final class BranchRules {
 
     /** Returns the task and the agent that were once granted this branch. */
     public static Optional<Branch> granted(Tx tx, String branch) {
-        return tx.get(row(tx, GRANTED, branch))
-                .filter(granted -> granted.branch().equals(branch));
+        return tx.get(row(tx, GRANTED, branch)).filter(granted -> granted.name().equals(branch));
     }
 
     /** Allocates the pattern's name, or the first with a suffix that nobody has had. */
@@ -62,12 +61,12 @@ public final class BranchRules {
     }
 
     static void markGranted(Tx tx, Branch branch) {
-        tx.put(row(tx, GRANTED, branch.branch()), branch);
+        tx.put(row(tx, GRANTED, branch.name()), branch);
     }
 
     static Outcome<Branch> release(Tx tx, String name) {
         Branch branch = tx.get(row(tx, ALLOCATED, name))
-                .filter(found -> found.branch().equals(name))
+                .filter(found -> found.name().equals(name))
                 .orElseThrow(() -> NotAppliedException.notFound(
                         "The branch " + name + " is not allocated.", "See the allocations with: coord branch list"));
         Optional<Grant> lease = LeaseRules.live(tx, Resource.branch(name));
@@ -113,7 +112,7 @@ public final class BranchRules {
                 .or(() -> tx.get(row(tx, GRANTED, name)))
                 .map(branch -> Refusal.of(
                                 ErrorCode.HELD,
-                                "The branch " + branch.branch() + " was allocated to " + branch.agent() + " for task "
+                                "The branch " + branch.name() + " was allocated to " + branch.agent() + " for task "
                                         + branch.task() + ".",
                                 hint)
                         .with("holder", branch.agent()))
@@ -139,7 +138,7 @@ public final class BranchRules {
     }
 
     private static Emit event(String kind, Branch branch) {
-        return Emit.event("branch", kind).with("branch", branch.branch()).with("task", branch.task());
+        return Emit.event("branch", kind).with("branch", branch.name()).with("task", branch.task());
     }
 
     private static Row<Branch> row(Tx tx, Table<Branch> table, String name) {

@@ -39,7 +39,7 @@ public final class GrantRules {
             return makeRoom(tx, terms)
                     .flatMap(room -> Scheduler.choose(tx, terms.tags(), settings))
                     .flatMap(choice ->
-                            grant(tx, TaskRules.require(tx, choice.task().task()), terms, settings));
+                            grant(tx, TaskRules.require(tx, choice.task().id()), terms, settings));
         }
         if (TaskRules.current(tx, terms.task()).isEmpty()) {
             GraphRules.add(tx, List.of(TaskSpec.of(terms.task().value())));
@@ -211,7 +211,7 @@ public final class GrantRules {
                 terms.existingBranches());
         BranchRules.markGranted(tx, branch);
         task.branches().stream().findFirst().ifPresent(earlier -> BranchRules.free(tx, earlier));
-        Grant lease = LeaseRules.grant(tx, Resource.branch(branch.branch()), terms.ttl(), task.id())
+        Grant lease = LeaseRules.grant(tx, Resource.branch(branch.name()), terms.ttl(), task.id())
                 .orElseThrow();
         List<String> patterns = Stream.concat(task.spec().claims().stream(), terms.claims().stream())
                 .distinct()
@@ -229,8 +229,8 @@ public final class GrantRules {
             TaskRecord held = TaskTable.change(tx, task, draft -> {
                 draft.state = TaskState.HELD;
                 draft.holding = holding.withClaim(
-                        claim.map(declared -> declared.claim().claim()).orElse(null));
-                draft.branches.add(0, branch.branch());
+                        claim.map(declared -> declared.claim().id()).orElse(null));
+                draft.branches.add(0, branch.name());
                 draft.branches
                         .subList(Math.min(draft.branches.size(), BRANCHES_REMEMBERED), draft.branches.size())
                         .clear();
@@ -260,7 +260,7 @@ public final class GrantRules {
                             draft.state = TaskState.HELD;
                             draft.failures = Math.max(0, draft.failures - 1);
                             draft.holding = holding.withClaim(claim.map(
-                                                    declared -> declared.claim().claim())
+                                                    declared -> declared.claim().id())
                                             .orElse(null))
                                     .ended(null);
                         });

@@ -54,7 +54,7 @@ final class GraphRules {
                 .flatMap(id -> TaskTable.find(tx, id).stream())
                 .toList();
         List<TaskSpec> changed = TaskRules.describe(tx, existing).stream()
-                .filter(task -> !task.spec().equals(byId.get(task.task())))
+                .filter(task -> !task.spec().equals(byId.get(task.id())))
                 .map(Task::spec)
                 .toList();
         List<TaskSpec> sorted = sort(tx, byId, !changed.isEmpty());

@@ -58,7 +58,7 @@ public final class StoredBranches implements Branches {
         Rule<Grant> rule = tx -> LeaseRules.grant(
                 tx,
                 Resource.branch(
-                        BranchRules.allocate(tx, settings, task, slug, existing).branch()),
+                        BranchRules.allocate(tx, settings, task, slug, existing).name()),
                 ttl,
                 task);
         return new HeldLease(

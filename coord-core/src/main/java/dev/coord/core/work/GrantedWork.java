@@ -226,7 +226,7 @@ final class GrantedWork implements Work {
                             + ", and only that task's holder can submit its work.",
                     "Take it over with: coord start " + former.get());
         }
-        TaskId id = held == null ? null : held.task();
+        TaskId id = held == null ? null : held.id();
         return ClaimRules.requireNotExclusive(tx, id, proposal.paths())
                 .flatMap(free -> Admission.enqueue(
                         tx,

@@ -239,7 +239,7 @@ final class Start {
         Grant lease = grant.lease();
         return new Manifest(
                 lease.agent(),
-                grant.task().task(),
+                grant.task().id(),
                 lease.resource().name(),
                 lease.token(),
                 grant.claims(),

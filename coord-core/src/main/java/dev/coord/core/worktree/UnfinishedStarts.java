@@ -50,7 +50,7 @@ public final class UnfinishedStarts {
     public static void begin(Tx tx, String preparation, TaskGrant grant) {
         tx.putFor(
                 STARTING.at(preparation),
-                new Note(tx.repository(), grant.task().task(), grant.lease().token()),
+                new Note(tx.repository(), grant.task().id(), grant.lease().token()),
                 KEPT_FOR);
     }
 

@@ -72,21 +72,21 @@ record Doctor(
 
     private Stream<Finding> backlog() {
         List<Task> tasks = agent.tasks().unfinished();
-        Set<TaskId> open = tasks.stream().map(Task::task).collect(Collectors.toSet());
+        Set<TaskId> open = tasks.stream().map(Task::id).collect(Collectors.toSet());
         return Stream.concat(
                 tasks.stream()
                         .filter(task -> task.state() == TaskState.PARKED)
                         .map(task -> Finding.warning(
                                 "tasks",
-                                "Task " + task.task() + " is parked after " + task.failures() + " failed attempts.",
+                                "Task " + task.id() + " is parked after " + task.failures() + " failed attempts.",
                                 "Read why with: coord task show "
-                                        + Words.quote(task.task().value()) + "; then retry or cancel it.")),
+                                        + Words.quote(task.id().value()) + "; then retry or cancel it.")),
                 tasks.stream()
                         .flatMap(task -> task.waitingFor().stream()
                                 .filter(id -> !open.contains(id))
                                 .map(id -> Finding.warning(
                                         "tasks",
-                                        "Task " + task.task() + " waits for " + id + ", which was cancelled.",
+                                        "Task " + task.id() + " waits for " + id + ", which was cancelled.",
                                         "Bring that back with: coord task retry " + Words.quote(id.value())
                                                 + "; or cancel this one too."))));
     }

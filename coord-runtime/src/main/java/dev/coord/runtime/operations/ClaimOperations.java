@@ -93,7 +93,7 @@ public final class ClaimOperations {
                                 call.agent().claims().renew(in.claim, in.ttl == null ? Lease.DEFAULT_TTL : in.ttl)),
                 Operation.of("claim release", "Give up one of your claims.", Release.class, ClaimOperations::release)
                         .with(TOOL)
-                        .text(claim -> "Released " + claim.claim() + "."),
+                        .text(claim -> "Released " + claim.id() + "."),
                 Operation.of(
                                 "claim list",
                                 "List the live claims.",
@@ -110,7 +110,7 @@ public final class ClaimOperations {
                 "No live claims.",
                 "CLAIM AGENT TASK KIND EXPIRES PATTERNS",
                 claim -> cells(
-                        claim.claim(),
+                        claim.id(),
                         claim.agent(),
                         claim.task(),
                         claim.exclusive() ? "exclusive" : "advisory",
@@ -135,11 +135,11 @@ public final class ClaimOperations {
                     ClaimInfo info = claim.info();
                     call.holdings()
                             .ifPresent(holdings -> holdings.keep(
-                                    info.claim(),
+                                    info.id(),
                                     claim.keepAlive(
                                             call.coord().settings().work().maxHold(), lost -> {})));
                     return new Granted(
-                            info.claim(),
+                            info.id(),
                             info.agent(),
                             info.patterns(),
                             info.exclusive(),
@@ -169,7 +169,7 @@ public final class ClaimOperations {
     private static Stream<String> lapsed(List<ClaimInfo> claims) {
         return claims.stream()
                 .map(claim ->
-                        "Your claim " + claim.claim() + " on " + String.join(", ", claim.patterns()) + " has lapsed.");
+                        "Your claim " + claim.id() + " on " + String.join(", ", claim.patterns()) + " has lapsed.");
     }
 
     private static String lines(Stream<String> first, Stream<String> second, Stream<String> third) {

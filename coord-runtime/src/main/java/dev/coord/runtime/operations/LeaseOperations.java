@@ -113,7 +113,7 @@ public final class LeaseOperations {
                                 Allocate.class,
                                 LeaseOperations::allocate)
                         .with(TOOL)
-                        .text(Branch::branch),
+                        .text(Branch::name),
                 Operation.of(
                                 "branch list",
                                 "List the allocated branches.",
@@ -125,14 +125,14 @@ public final class LeaseOperations {
                                 list.branches,
                                 "No allocated branches.",
                                 "BRANCH TASK AGENT ALLOCATED",
-                                branch -> cells(branch.branch(), branch.task(), branch.agent(), branch.allocatedAt()))),
+                                branch -> cells(branch.name(), branch.task(), branch.agent(), branch.allocatedAt()))),
                 Operation.of(
                                 "branch release",
                                 "End a branch's allocation. Git's branch is kept.",
                                 Named.class,
                                 (call, in) -> call.agent().branches().release(in.branch))
                         .with(TOOL)
-                        .text(branch -> "Released " + branch.branch() + "."));
+                        .text(branch -> "Released " + branch.name() + "."));
     }
 
     private static Outcome<GrantResult> acquire(Call call, Acquire in) {

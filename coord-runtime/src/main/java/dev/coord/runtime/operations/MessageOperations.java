@@ -67,7 +67,7 @@ public final class MessageOperations {
                                 Send.class,
                                 MessageOperations::send)
                         .with(TOOL)
-                        .text(sent -> "Sent " + sent.message() + " to " + sent.to() + "."),
+                        .text(sent -> "Sent " + sent.id() + " to " + sent.to() + "."),
                 Operation.of(
                                 "message list",
                                 "Read the messages that you have not acknowledged.",
@@ -121,7 +121,7 @@ public final class MessageOperations {
         return inbox.messages.isEmpty()
                 ? "No messages."
                 : inbox.messages.stream()
-                        .map(message -> message.message() + " from " + message.from() + " at "
+                        .map(message -> message.id() + " from " + message.from() + " at "
                                 + Json.time(message.sentAt()) + "\n"
                                 + message.outdated().stream()
                                         .map(line -> "Outdated: " + line + "\n")

@@ -85,7 +85,7 @@ public record StatusResult(
                 status.agents(),
                 status.tasks().stream()
                         .map(task -> new Active(
-                                task.task(), task.state(), task.title(), task.agent(), task.branch(), task.expiresAt()))
+                                task.id(), task.state(), task.title(), task.agent(), task.branch(), task.expiresAt()))
                         .toList(),
                 queue.stream()
                         .flatMap(open -> open.open().stream())

@@ -92,7 +92,7 @@ public final class TaskOperations {
             @Nullable EntryId entry) {
         static Summary of(Task task) {
             return new Summary(
-                    task.task(),
+                    task.id(),
                     task.state(),
                     task.title(),
                     task.priority(),
@@ -218,11 +218,11 @@ public final class TaskOperations {
 
     private static Outcome<Next> next(Call call, Tags in) {
         return call.agent().tasks().next(in.tag.toArray(String[]::new)).map(choice -> {
-            String id = choice.task().task().value();
+            String id = choice.task().id().value();
             String agent = " --agent " + Words.quote(call.agent().name());
             String start = "coord start" + agent + (id.startsWith("-") ? " -- " : " ") + Words.quote(id);
             return new Next(
-                    choice.task().task(), choice.task().title(), choice.reasons(), choice.passedOver(), List.of(start));
+                    choice.task().id(), choice.task().title(), choice.reasons(), choice.passedOver(), List.of(start));
         });
     }
 
@@ -235,6 +235,6 @@ public final class TaskOperations {
     }
 
     private static String state(Task task) {
-        return "Task " + task.task() + " is " + Json.word(task.state()) + ".";
+        return "Task " + task.id() + " is " + Json.word(task.state()) + ".";
     }
 }

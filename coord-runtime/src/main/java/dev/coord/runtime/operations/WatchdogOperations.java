@@ -109,7 +109,7 @@ public final class WatchdogOperations {
                 incidents,
                 "",
                 "INCIDENT STATE HOST OPENED STREAMS ISSUE",
-                one -> cells(one.incident(), one.state(), one.host(), one.openedAt(), one.streams(), one.issue()));
+                one -> cells(one.id(), one.state(), one.host(), one.openedAt(), one.streams(), one.issue()));
     }
 
     private static Outcome<Swept> watch(Call call, Watch in) {

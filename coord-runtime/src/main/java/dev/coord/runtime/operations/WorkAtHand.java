@@ -23,18 +23,18 @@ final class WorkAtHand {
     /** Gives new work to the connection, if there is one, and drops the handles whose grants are over. */
     static void keep(Call call, Work work) {
         call.holdings().ifPresent(holdings -> {
-            holdings.keep(work.task().task(), work);
+            holdings.keep(work.task().id(), work);
             holdings.all(Work.class).stream()
                     .filter(other -> !other.token().equals(work.token()))
                     .filter(other -> !call.coord().settings().work().perTask()
-                            || call.agent().tasks().get(other.task().task()).state() == TaskState.DONE)
+                            || call.agent().tasks().get(other.task().id()).state() == TaskState.DONE)
                     .forEach(other -> forget(call, other));
         });
     }
 
     static void forget(Call call, Work work) {
         call.holdings()
-                .flatMap(holdings -> holdings.take(work.task().task(), Work.class))
+                .flatMap(holdings -> holdings.take(work.task().id(), Work.class))
                 .ifPresent(Work::close);
     }
 
@@ -66,7 +66,7 @@ final class WorkAtHand {
             throw NotAppliedException.invalid(
                     "This connection holds several tasks: "
                             + held.stream()
-                                    .map(work -> work.task().task().value())
+                                    .map(work -> work.task().id().value())
                                     .collect(Collectors.joining(", ")) + ".",
                     "Name one as task.");
         }

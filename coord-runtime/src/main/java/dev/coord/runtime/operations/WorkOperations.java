@@ -209,7 +209,7 @@ public final class WorkOperations {
             WorkAtHand.keep(call, work);
             Task task = work.task();
             return new Started(
-                    task.task(),
+                    task.id(),
                     task.title(),
                     task.body(),
                     work.manifest().agent(),

@@ -28,8 +28,8 @@ record Brief(Path file) implements AutoCloseable {
 
     private static String text(Work work, @Nullable Outcome<Synced> synced) {
         Task task = work.task();
-        List<String> parts = new ArrayList<>(List.of(
-                "# Task " + task.task() + ": " + task.title(), task.body().strip()));
+        List<String> parts = new ArrayList<>(
+                List.of("# Task " + task.id() + ": " + task.title(), task.body().strip()));
         work.handOver().ifPresent(earlier -> {
             parts.add("## Earlier work");
             parts.add("This worktree continues from the branch " + earlier.branch()

@@ -40,7 +40,7 @@ public record TaskCommand(
     /** Runs the command, submits or fails, and releases the work. */
     public RunResult run(Work work) {
         try (work) {
-            TaskId task = work.task().task();
+            TaskId task = work.task().id();
             // A repeated request gets its first answer, which may be a grant that has long ended.
             if (work.renew() instanceof Outcome.Refused<Renewed> ended) {
                 return new RunResult.Lost(task, ended.reason());
@@ -127,6 +127,6 @@ public record TaskCommand(
 
     private static String message(Work work) {
         Task task = work.task();
-        return task.title().isBlank() ? task.task().value() : task.title();
+        return task.title().isBlank() ? task.id().value() : task.title();
     }
 }

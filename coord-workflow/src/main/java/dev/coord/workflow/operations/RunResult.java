@@ -38,13 +38,13 @@ record RunResult(
     }
 
     static RunResult of(Run run, Workflows workflows) {
-        return new RunResult(run, workflows.outputs(run.run()), hint(run));
+        return new RunResult(run, workflows.outputs(run.id()), hint(run));
     }
 
     private static @Nullable String hint(Run run) {
         if (!run.questions().isEmpty()) {
             Question first = run.questions().get(0);
-            return "Answer with: coord workflow answer " + run.run() + " " + first.gate()
+            return "Answer with: coord workflow answer " + run.id() + " " + first.gate()
                     + first.asks().entrySet().stream()
                             .map(field -> " --set " + field.getKey() + "="
                                     + field.getValue().toUpperCase(Locale.ROOT).replaceAll("<.*", ""))
@@ -52,12 +52,12 @@ record RunResult(
         }
         return run.state().hasEnded() || run.runner() != null
                 ? null
-                : "Nobody drives it. Go on with: coord workflow resume " + run.run();
+                : "Nobody drives it. Go on with: coord workflow resume " + run.id();
     }
 
     String text() {
         TextTable table = new TextTable()
-                .row("Run", run.run())
+                .row("Run", run.id())
                 .row(
                         "State",
                         Json.word(run.state()) + " at " + run.step()

@@ -188,7 +188,7 @@ public final class WorkflowOperations {
         return Outcome.ok(new Runs((in.all ? runs.list() : runs.unfinished())
                 .stream()
                         .map(run -> new Listed(
-                                run.run(), run.workflow(), run.state(), run.step(), run.runner(), run.updatedAt()))
+                                run.id(), run.workflow(), run.state(), run.step(), run.runner(), run.updatedAt()))
                         .toList()));
     }
 

@@ -157,7 +157,7 @@ public final class StoredRuns {
             if (part.phase() == Progress.Phase.STARTED && part.kind() == Progress.Kind.TASK) {
                 setup.tasks()
                         .find(new TaskId(cancelled.key(name)))
-                        .ifPresent(task -> setup.tasks().cancel(task.task()));
+                        .ifPresent(task -> setup.tasks().cancel(task.id()));
             }
             part.endCommand(cancelled.key(name));
         });

@@ -77,11 +77,11 @@ class StoredFormatTest {
                     .containsExactly(RunState.WAITING, RunState.FAILED, RunState.WAITING);
             assertThat(found.get(1).result()).isEqualTo(Map.of("version", "0.9"));
 
-            runs.answer(found.get(0).run(), "approve.1", Map.of("ok", false)).orElseThrow();
-            assertThat(runs.resume(found.get(0).run(), workflow).orElseThrow().result())
+            runs.answer(found.get(0).id(), "approve.1", Map.of("ok", false)).orElseThrow();
+            assertThat(runs.resume(found.get(0).id(), workflow).orElseThrow().result())
                     .isEqualTo(Map.of("version", "1.0"));
 
-            RunId crashed = found.get(2).run();
+            RunId crashed = found.get(2).id();
             lead.tasks().complete(new TaskId(crashed + ".notes.2")).orElseThrow();
             runs.answer(crashed, "deploy.2", Map.of("happened", true, "url", "/v2"))
                     .orElseThrow();
@@ -100,7 +100,7 @@ class StoredFormatTest {
             Workflows runs = Workflows.of(coord.agent("lead"), outputs);
 
             Run migrated = runs.migrate(
-                            runs.list().get(2).run(), Workflow.parse(file, Files.readString(file) + "# Changed.\n"))
+                            runs.list().get(2).id(), Workflow.parse(file, Files.readString(file) + "# Changed.\n"))
                     .orElseThrow();
 
             assertThat(migrated.parts())
