@@ -21,6 +21,16 @@
       <artifactId>coord-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-bom</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+    <dependency>
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j</artifactId>
       <version>1.24.0</version>
@@ -37,6 +47,16 @@
           <testIncludes>
             <include>*/src/*/java/**/*.java</include>
           </testIncludes>
+          <testExcludes>
+            <exclude>**/module-info.java</exclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Each project runs its own tests. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>true</skip>
         </configuration>
       </plugin>
       <plugin>

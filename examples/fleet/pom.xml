@@ -10,6 +10,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <launch>--module-path %classpath --module example.fleet/example.Fleet</launch>
   </properties>
 
   <dependencies>
@@ -32,7 +33,7 @@
         <version>3.6.4</version>
         <configuration>
           <executable>${java.home}/bin/java</executable>
-          <commandlineArgs>-classpath %classpath example.Fleet</commandlineArgs>
+          <commandlineArgs>${launch}</commandlineArgs>
         </configuration>
       </plugin>
     </plugins>
@@ -46,6 +47,9 @@
           <name>spring-boot.version</name>
         </property>
       </activation>
+      <properties>
+        <launch>-classpath %classpath example.Fleet</launch>
+      </properties>
       <dependencyManagement>
         <dependencies>
           <dependency>

@@ -1,5 +1,5 @@
-/** The interfaces, values and SPI of coord. */
-module dev.coord.api {
+/** The interfaces, values and SPI of coord. It is open so that Jackson can read and write its records. */
+open module dev.coord.api {
     requires transitive org.jspecify;
 
     exports dev.coord;

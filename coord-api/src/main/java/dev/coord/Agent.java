@@ -16,7 +16,11 @@ import dev.coord.watch.Watchdog;
 import dev.coord.watch.WatchdogSettings;
 import java.time.Duration;
 
-/** The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads. */
+/**
+ * The mechanisms, acting under one name. An agent and all that it hands out are cheap, and safe for many threads.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Agent {
     /** Returns the name under which this agent acts. */
     String name();

@@ -22,7 +22,9 @@ public class Fleet {
     public static void main(String[] args) throws Exception {
         Path repo = Files.createTempDirectory(Path.of("target"), "repo");
         git(repo, "init -q -b main");
-        git(repo, "-c user.name=example -c user.email=example@coord.invalid commit -q --allow-empty -m Start");
+        Files.writeString(repo.resolve("coord.yaml"), "queue: {slots: 2}\n");
+        git(repo, "add coord.yaml");
+        git(repo, "-c user.name=example -c user.email=example@coord.invalid commit -q -m Start");
 
         ExecutorService threads = Executors.newCachedThreadPool();
         try (GitCoord coord = GitCoord.open(repo);

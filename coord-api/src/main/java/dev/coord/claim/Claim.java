@@ -7,7 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A granted claim. The handle belongs to no thread. */
+/**
+ * A granted claim. The handle belongs to no thread.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Claim extends AutoCloseable {
     /** Returns the claim as of its last renewal. */
     ClaimInfo info();

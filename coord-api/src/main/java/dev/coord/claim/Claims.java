@@ -9,6 +9,8 @@ import java.util.List;
  *
  * <p>An agent's own advisory claims are not in its way. Two exclusive claims never overlap, even under one name, since
  * two processes can share a name.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Claims {
     /**

@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 /**
  * The log of every change of state. A reader with a cursor misses nothing: if events after its cursor were trimmed, it
  * gets a {@link NotAppliedException} with {@code not-found}, never a silent jump.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface EventLog {
     /** Appends an event with the source {@code user}. The data must be JSON values. */

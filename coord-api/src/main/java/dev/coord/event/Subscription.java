@@ -2,7 +2,11 @@ package dev.coord.event;
 
 import java.util.Optional;
 
-/** A listener that follows the log. */
+/**
+ * A listener that follows the log.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Subscription extends AutoCloseable {
     /** Returns the cursor from which a later subscription would miss nothing. */
     long cursor();

@@ -4,7 +4,11 @@ import dev.coord.Outcome;
 import java.util.List;
 import java.util.Optional;
 
-/** The flags of the whole store. A flag is never removed, so none of its versions recurs. */
+/**
+ * The flags of the whole store. A flag is never removed, so none of its versions recurs.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Flags {
     /** The version of a flag that was never set. */
     long ABSENT = 0;

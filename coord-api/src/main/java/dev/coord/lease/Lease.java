@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  *
  * <p>Its view of the deadline errs early, but a process can be paused between any two instructions: only the
  * {@linkplain #token() token} is safe.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Lease extends AutoCloseable {
     /** The TTL when none is given. */

@@ -7,7 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Leases on {@linkplain Resource#named named resources} and {@linkplain Resource#branch branches}. */
+/**
+ * Leases on {@linkplain Resource#named named resources} and {@linkplain Resource#branch branches}.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Leases {
     /** Takes a free resource for {@link Lease#DEFAULT_TTL}. */
     default Outcome<Lease> acquire(Resource resource) {

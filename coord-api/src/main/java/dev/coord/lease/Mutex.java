@@ -10,6 +10,8 @@ import java.util.function.Function;
 /**
  * A lock that is granted first come, first served, across processes. It is not reentrant. A dead holder blocks the
  * others for its TTL at most, and a dead waiter for ten seconds.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Mutex {
     /** Takes the mutex if it is free and nobody waits for it; otherwise refused with {@code held}. */

@@ -6,6 +6,8 @@ import java.util.List;
 /**
  * One agent's messages. Reading a message does not consume it: it stays, through crashes, until it is acknowledged.
  * Agents need not exist to be written to.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Messages {
     /** Sends a message. Its reader is told if any of the assumptions has stopped holding. */

@@ -9,6 +9,8 @@ import java.util.List;
  * <p>A check runs on a thread of its own, and at the same time as itself when there are several slots. It is
  * interrupted when it runs out of time or its candidate can no longer land. An {@link AssertionError} is a failure;
  * anything else that it throws means that it could not run.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
  */
 @FunctionalInterface
 public interface Check {

@@ -4,7 +4,11 @@ import dev.coord.CommitId;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What a {@link Check} is given. It is valid until the check returns. */
+/**
+ * What a {@link Check} is given. It is valid until the check returns.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface CheckContext {
     /** Returns the slot: a worktree with the candidate as {@code HEAD}, and the ignored files of earlier runs. */
     Path directory();

@@ -11,6 +11,8 @@ import java.util.Optional;
  *
  * <p>Entry ids are unique in the repository, so a method that takes one finds it whatever its target. An unknown id is
  * a {@link NotAppliedException} with {@code not-found}.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface MergeQueue {
     /** The most pairs of branches that one {@link #forecast} merges. */

@@ -6,6 +6,8 @@ import java.time.Duration;
 /**
  * A running merger. It lands entries while it holds the target's merger lease, and stands by while another does. It is
  * safe for many threads.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Merger extends AutoCloseable {
     /** Returns whether it holds the lease, as far as it knows. */

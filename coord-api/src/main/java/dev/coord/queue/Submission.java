@@ -2,7 +2,11 @@ package dev.coord.queue;
 
 import java.time.Duration;
 
-/** A submitted entry. The handle holds nothing, so it need not be kept: the entry lands without it. */
+/**
+ * A submitted entry. The handle holds nothing, so it need not be kept: the entry lands without it.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Submission {
     /** Returns the entry's name. */
     EntryId id();

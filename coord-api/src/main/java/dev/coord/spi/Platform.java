@@ -3,6 +3,8 @@ package dev.coord.spi;
 /**
  * Threads, elapsed time and chance. Core blocks, starts threads and draws random numbers only through this port, so
  * that a simulator can run it one step at a time.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
  */
 public interface Platform {
     /** Returns the JVM's own threads and time. */

@@ -5,7 +5,11 @@ import dev.coord.lease.Lease;
 import java.time.Duration;
 import java.util.List;
 
-/** Hands out branch names, so that no two agents pick the same one. It never touches Git's own branches. */
+/**
+ * Hands out branch names, so that no two agents pick the same one. It never touches Git's own branches.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Branches {
     /** Allocates a name from the configured pattern, with a suffix if that name is taken. The slug may be empty. */
     Branch allocate(TaskId task, String slug);

@@ -6,7 +6,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The backlog of one repository. An unknown task is {@code not-found}, and a cycle is {@code invalid} and shown. */
+/**
+ * The backlog of one repository. An unknown task is {@code not-found}, and a cycle is {@code invalid} and shown.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Tasks {
     /** Adds a task. Adding the very same task again changes nothing; another task under its id is invalid. */
     Task add(TaskSpec task);

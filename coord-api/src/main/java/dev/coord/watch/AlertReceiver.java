@@ -1,6 +1,10 @@
 package dev.coord.watch;
 
-/** Where alerts go: a webhook, a command, or a lambda. */
+/**
+ * Where alerts go: a webhook, a command, or a lambda.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
+ */
 @FunctionalInterface
 public interface AlertReceiver {
     /**

@@ -3,7 +3,11 @@ package dev.coord.watch;
 import java.time.LocalDate;
 import java.util.Iterator;
 
-/** Where the log's days are kept for good. */
+/**
+ * Where the log's days are kept for good.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
+ */
 public interface Archive {
     /** Returns what tells this archive from others, such as its directory. The store tracks each name's progress. */
     String name();

@@ -7,6 +7,8 @@ import java.util.Optional;
  * The streams of the whole store, and what is expected of them. All times are the store's, so a worker's clock and host
  * play no part in judging it. A store whose writes are costly, such as the Git store, refuses heartbeats, expectations and watchdogs
  * as {@code invalid}.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Heartbeats {
     /** Records a heartbeat, in one commit. The stream need not be expected. */

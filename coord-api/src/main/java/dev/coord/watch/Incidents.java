@@ -4,7 +4,11 @@ import dev.coord.Outcome;
 import java.util.List;
 import java.util.Optional;
 
-/** What the watchdog has found and done. Reading it needs no running watchdog. */
+/**
+ * What the watchdog has found and done. Reading it needs no running watchdog.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Incidents {
     /** Returns the incidents that are not closed, oldest first. */
     List<Incident> open();

@@ -12,6 +12,8 @@ import java.util.Optional;
  * <p>No write is ever sent twice. A write whose reply is lost throws {@link OutcomeUnknownException}, and one that
  * certainly did nothing throws {@link NotAppliedException}. To open an issue exactly once, store a marker first, and
  * {@link #find} it before every {@link #open}.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
  */
 public interface IssueTracker {
     /**

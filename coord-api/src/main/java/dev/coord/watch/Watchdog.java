@@ -7,6 +7,8 @@ import java.util.function.Consumer;
  * Judges the expected streams, pages, escalates, sends the daily digest, and archives and trims the log. All its state is
  * in the store, so it may crash at any point, or run for one sweep at a time. Any number may run: the one that holds the
  * role acts, and the others stand by.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Watchdog extends AutoCloseable {
     /**

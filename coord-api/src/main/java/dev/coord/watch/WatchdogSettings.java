@@ -97,7 +97,7 @@ public record WatchdogSettings(
         }
     }
 
-    /** Each method sets the component of its name. */
+    /** Collects settings. Each method sets the component of its name. */
     public static final class Builder {
         private final Map<String, AlertReceiver> receivers;
         private Duration interval;
@@ -127,56 +127,67 @@ public record WatchdogSettings(
             archive = from.archive;
         }
 
+        /** 30 seconds by default. */
         public Builder interval(Duration value) {
             interval = value;
             return this;
         }
 
+        /** 10 minutes by default. */
         public Builder wakeGap(Duration value) {
             wakeGap = value;
             return this;
         }
 
+        /** 3 by default. */
         public Builder reprobes(int value) {
             reprobes = value;
             return this;
         }
 
+        /** 30 seconds by default. */
         public Builder reprobeBackoff(Duration value) {
             reprobeBackoff = value;
             return this;
         }
 
+        /** 5 minutes by default. */
         public Builder groupWindow(Duration value) {
             groupWindow = value;
             return this;
         }
 
+        /** 6 hours by default. */
         public Builder issueAfter(Duration value) {
             issueAfter = value;
             return this;
         }
 
+        /** 2 by default. */
         public Builder recoveryTicks(int value) {
             recoveryTicks = value;
             return this;
         }
 
+        /** 08:00 by default. */
         public Builder digestAt(LocalTime value) {
             digestAt = value;
             return this;
         }
 
+        /** 30 days by default. */
         public Builder retention(Duration value) {
             retention = value;
             return this;
         }
 
+        /** None by default. */
         public Builder tracker(IssueTracker value) {
             tracker = value;
             return this;
         }
 
+        /** None by default. */
         public Builder archive(Archive value) {
             archive = value;
             return this;

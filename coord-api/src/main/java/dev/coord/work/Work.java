@@ -20,6 +20,8 @@ import java.util.function.Consumer;
  *
  * <p>Whatever changes something checks the token first, and is refused with {@code stale-token} once the task has been
  * released, has landed or has gone to another holder. A lease that has merely run out is revived.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Work extends AutoCloseable {
     /**

@@ -4,7 +4,11 @@ import dev.coord.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** How an agent takes tasks and gets worktrees for them. It is cheap, and safe for many threads. */
+/**
+ * How an agent takes tasks and gets worktrees for them. It is cheap, and safe for many threads.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Worker {
     /**
      * Grants a task, a new branch, its lease and its claims in one commit, and then makes the worktree. It starts from

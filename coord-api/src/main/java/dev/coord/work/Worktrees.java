@@ -8,6 +8,8 @@ import java.util.Optional;
 /**
  * The worktrees of one repository on this machine. coord removes only those that it made or adopted, only after a
  * snapshot, and never deletes their branches. It is cheap, and safe for many threads.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Worktrees {
     /** Makes a worktree for a branch on which this agent has a live lease, or returns the one that the lease has. */

@@ -8,6 +8,8 @@ import java.util.Map;
 /**
  * coord's tools for one model, the same that the MCP server has. It acts under one name and holds its own tokens, so the
  * model never handles one, and what it holds renews itself until the toolbox is closed. It is safe for many threads.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Toolbox extends AutoCloseable {
     /** The longest that a tool waits, which is less than the minute after which clients commonly give up. */

@@ -32,6 +32,8 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>A store is safe for many threads, and stays usable when one of them is interrupted. A failure that certainly
  * changed nothing is a {@link NotAppliedException}.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
  */
 public interface Store extends AutoCloseable {
     /** Reads keys and ranges at one revision, with the time. */

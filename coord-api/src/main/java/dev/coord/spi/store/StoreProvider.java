@@ -2,7 +2,11 @@ package dev.coord.spi.store;
 
 import java.nio.file.Path;
 
-/** Opens stores by URL. Register one with {@link java.util.ServiceLoader}, and every door of coord can use it. */
+/**
+ * Opens stores by URL. Register one with {@link java.util.ServiceLoader}, and every door of coord can use it.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
+ */
 public interface StoreProvider {
     /** Returns how this provider's URLs begin, such as {@code file:}. */
     String urlPrefix();

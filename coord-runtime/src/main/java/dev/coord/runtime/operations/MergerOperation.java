@@ -49,7 +49,7 @@ final class MergerOperation {
 
     private MergerOperation() {}
 
-    static Operation<?, ?> operation() {
+    static Operation<?, ?> define() {
         return Operation.of(
                         "queue run", "Be the merger, or stand by while another is.", Run.class, MergerOperation::run)
                 .text(report -> "Landed " + report.landed() + ", rejected " + report.rejected() + ", check runs "

@@ -62,7 +62,7 @@ public final class QueueOperations {
     /** Returns the operations. */
     public static List<Operation<?, ?>> all() {
         return List.of(
-                MergerOperation.operation(),
+                MergerOperation.define(),
                 Operation.of(
                                 "queue list",
                                 "List the open entries, and the last 100 that have finished.",

@@ -3,7 +3,11 @@ package dev.coord.runtime.overview;
 import java.time.Duration;
 import java.util.List;
 
-/** Views of the fleet in one repository. None of them changes anything, beyond recording the expiries that it meets. */
+/**
+ * Views of the fleet in one repository. None of them changes anything, beyond recording the expiries that it meets.
+ *
+ * <p>Only coord implements this interface, and a later release may add methods to it.
+ */
 public interface Overview {
     /** Returns what the fleet is doing, without a forecast of conflicts; it runs no Git merge. */
     FleetStatus glance();

@@ -25,7 +25,11 @@ public final class CallHistory<I, O> {
     /** The most calls in one history. The search can take time that is exponential in how many overlap. */
     public static final int MOST_CALLS = 63;
 
-    /** The sequential specification, over an immutable state with {@code equals}. */
+    /**
+     * The sequential specification, over an immutable state with {@code equals}.
+     *
+     * <p>You may implement this interface: a later release adds only default methods.
+     */
     @FunctionalInterface
     public interface Model<S, I, O> {
         /** Returns what a call answers in a state, and the state that it leaves. */

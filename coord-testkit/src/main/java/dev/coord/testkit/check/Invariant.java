@@ -6,7 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A statement about a whole event log, from its first event. */
+/**
+ * A statement about a whole event log, from its first event.
+ *
+ * <p>You may implement this interface: a later release adds only default methods.
+ */
 @FunctionalInterface
 public interface Invariant {
     /**

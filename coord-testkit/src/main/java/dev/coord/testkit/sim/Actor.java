@@ -7,7 +7,11 @@ import java.util.function.Supplier;
 
 /** What an actor's code is given: its agent, and the ways to wait and to yield under simulation. */
 public final class Actor {
-    /** The code of an actor. It is ordinary blocking code, which waits only through coord, its actor or the platform. */
+    /**
+     * The code of an actor. It is ordinary blocking code, which waits only through coord, its actor or the platform.
+     *
+     * <p>You may implement this interface: a later release adds only default methods.
+     */
     @FunctionalInterface
     public interface Body {
         /**

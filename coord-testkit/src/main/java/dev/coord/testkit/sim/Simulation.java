@@ -32,7 +32,11 @@ public final class Simulation {
     /** The system property that gives the first seed of {@link #explore(int)}, in place of 1. */
     public static final String FIRST_SEED = "coord.seed";
 
-    /** Sets up one run. */
+    /**
+     * Sets up one run.
+     *
+     * <p>You may implement this interface: a later release adds only default methods.
+     */
     @FunctionalInterface
     public interface Scenario {
         /** Makes the run's state, and adds its actors and checks. It is called once for each run. */

@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Only one thread runs at a time, so actors may share plain fields and collections.
  */
 public final class World {
-    /** Code that sets a run up or judges it. */
+    /**
+     * Code that sets a run up or judges it.
+     *
+     * <p>You may implement this interface: a later release adds only default methods.
+     */
     @FunctionalInterface
     public interface Action {
         /** Runs, and fails the run if it throws. */

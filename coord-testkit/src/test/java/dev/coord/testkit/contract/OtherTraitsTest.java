@@ -10,7 +10,11 @@ import java.time.InstantSource;
 class OtherTraitsTest extends StoreContract {
     @Override
     protected StoreSite newSite(Path directory, InstantSource clock) {
-        StoreTraits traits = new StoreTraits(64, 4096, 64 << 10, Duration.ofMinutes(2), false, false, true);
+        StoreTraits traits = StoreTraits.DEFAULT
+                .withLimits(64, 4096, 64 << 10)
+                .withClockSkew(Duration.ofMinutes(2))
+                .withCostlyReads()
+                .withCostlyWrites();
         return new InMemoryStore(InstantSource.system(), traits)::connect;
     }
 }

@@ -1,4 +1,4 @@
-package dev.coord.testkit.example;
+package example;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.coord.testkit.example;
+package example;
 
 import dev.coord.testkit.contract.StoreContract;
 import dev.coord.testkit.contract.StoreSite;

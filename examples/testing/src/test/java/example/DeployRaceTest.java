@@ -1,4 +1,4 @@
-package dev.coord.testkit.example;
+package example;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,0 +1,4 @@
+/** A harness needs one module. */
+module example.fleet {
+    requires dev.coord.runtime;
+}
