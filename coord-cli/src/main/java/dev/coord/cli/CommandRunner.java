@@ -102,7 +102,7 @@ final class CommandRunner {
         if (!operation.is(Operation.Trait.STREAMS)) {
             terminal.print(json ? reply.json() : reply.text());
         }
-        return reply.value() instanceof Reply.WithStatus result ? result.exitStatus() : 0;
+        return reply.shortfall().map(why -> why.code().exitStatus()).orElse(0);
     }
 
     private int fail(Refusal refusal, boolean json, boolean wraps) {

@@ -25,12 +25,7 @@ final class Help {
 
     static String of(Operation<?, ?> operation) {
         TextTable inputs = new TextTable();
-        operation
-                .inputs()
-                .forEach(input -> inputs.row(
-                        "",
-                        label(input),
-                        input.param().value() + (input.param().fromFile() ? " @FILE reads it from a file." : "")));
+        operation.inputs().forEach(input -> inputs.row("", label(input), describe(input)));
         return Stream.of("Usage: " + synopsis(operation), operation.description(), inputs.toString(), globals())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n\n"));
@@ -42,6 +37,10 @@ final class Help {
                 .map(input ->
                         (input.isRequired() ? label(input) : "[" + label(input) + "]") + (input.isList() ? "..." : ""))
                 .reduce("coord " + operation.name(), (start, word) -> start + " " + word);
+    }
+
+    static String describe(Input input) {
+        return input.param().value() + (input.param().fromFile() ? " @FILE reads it from a file." : "");
     }
 
     static String label(Input input) {

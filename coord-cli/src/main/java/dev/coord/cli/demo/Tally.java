@@ -4,6 +4,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
+import dev.coord.Refusal;
 import dev.coord.event.Event;
 import dev.coord.event.EventQuery;
 import dev.coord.git.Git;
@@ -16,6 +17,7 @@ import dev.coord.task.TaskState;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +45,7 @@ record Tally(
         String tree,
         @Nullable String originalTree,
         @Nullable Boolean treesEqual)
-        implements Reply.WithStatus {
+        implements Reply.Partial {
     /** One task: who held it, in order, and what became of it. */
     record Line(
             TaskId task,
@@ -101,11 +103,19 @@ record Tally(
     }
 
     @Override
-    public int exitStatus() {
+    public Optional<Refusal> shortfall() {
         if (landedTwice > 0 || !gapless || (landed == tasks.size() && Boolean.FALSE.equals(treesEqual))) {
-            return ErrorCode.INTERNAL.exitStatus();
+            return Optional.of(Refusal.of(
+                    ErrorCode.INTERNAL,
+                    "The log or the target is not as coord promises.",
+                    "Report this, with the repository."));
         }
-        return landed == tasks.size() ? 0 : ErrorCode.REJECTED.exitStatus();
+        return landed == tasks.size()
+                ? Optional.empty()
+                : Optional.of(Refusal.of(
+                        ErrorCode.REJECTED,
+                        landed + " of " + tasks.size() + " tasks landed.",
+                        "See why in the repository, with: coord queue list"));
     }
 
     String text() {

@@ -1,7 +1,9 @@
 package dev.coord.runtime.catalogue;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.coord.CoordException;
 import dev.coord.ErrorCode;
 import dev.coord.OutcomeUnknownException;
@@ -10,14 +12,15 @@ import dev.coord.RefusedException;
 import dev.coord.core.engine.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** An operation's result, for programs and for people. */
 public final class Reply {
-    /** A result that is printed as any other, and yet means that the command did not fully succeed. */
-    public interface WithStatus {
-        /** Returns the command's exit status. */
-        int exitStatus();
+    /** A result that is printed as any other, and yet may mean that the command did not fully succeed. */
+    public interface Partial {
+        /** Returns why it is no success, if it is none. */
+        Optional<Refusal> shortfall();
     }
 
     private static final ObjectMapper WITH_NULLS =
@@ -64,7 +67,14 @@ public final class Reply {
 
     /** Returns one line of JSON with every field, null where it does not apply. */
     public String json() {
-        return WITH_NULLS.valueToTree(value).toString();
+        JsonNode fields = WITH_NULLS.valueToTree(value);
+        shortfall().ifPresent(why -> fields.withObject("").setAll(WITH_NULLS.<ObjectNode>valueToTree(of(why).value)));
+        return fields.toString();
+    }
+
+    /** Returns why a result is no success, if it is none. {@link #json} then has it as {@code error}, beside the fields. */
+    public Optional<Refusal> shortfall() {
+        return value instanceof Partial partial ? partial.shortfall() : Optional.empty();
     }
 
     /** Returns one line of JSON without the fields that do not apply. */

@@ -3,6 +3,7 @@ package dev.coord.workflow.operations;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.coord.ErrorCode;
+import dev.coord.Refusal;
 import dev.coord.core.engine.Json;
 import dev.coord.runtime.catalogue.Reply;
 import dev.coord.runtime.catalogue.TextTable;
@@ -13,6 +14,7 @@ import dev.coord.workflow.Workflows;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +29,16 @@ record RunResult(
         @JsonUnwrapped Run run, Path outputs, @Nullable String hint) {
 
     /** The result of driving a run, whose exit status says how far it came. */
-    record Driven(@JsonValue RunResult shown) implements Reply.WithStatus {
+    record Driven(@JsonValue RunResult shown) implements Reply.Partial {
         @Override
-        public int exitStatus() {
-            RunState state = shown.run.state();
-            return state == RunState.SUCCEEDED
-                    ? 0
-                    : (state.hasEnded() ? ErrorCode.REJECTED : ErrorCode.UNKNOWN).exitStatus();
+        public Optional<Refusal> shortfall() {
+            Run run = shown.run;
+            return run.state() == RunState.SUCCEEDED
+                    ? Optional.empty()
+                    : Optional.of(Refusal.of(
+                            run.state().hasEnded() ? ErrorCode.REJECTED : ErrorCode.UNKNOWN,
+                            "Run " + run.id() + ": " + Json.word(run.state()) + " at " + run.step() + ".",
+                            Objects.requireNonNullElse(shown.hint, "See it with: coord workflow show " + run.id())));
         }
     }
 

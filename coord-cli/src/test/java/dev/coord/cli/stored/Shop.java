@@ -1,0 +1,253 @@
+package dev.coord.cli.stored;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.coord.NotAppliedException;
+import dev.coord.cli.Cli;
+import dev.coord.core.engine.Json;
+import dev.coord.queue.Merger;
+import dev.coord.runtime.GitAgent;
+import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.watch.DirectoryArchive;
+import dev.coord.runtime.yaml.Words;
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.CommitResult;
+import dev.coord.spi.store.Key;
+import dev.coord.spi.store.Store;
+import dev.coord.store.file.FileStore;
+import dev.coord.store.jdbc.Database;
+import dev.coord.testkit.ForwardingStore;
+import dev.coord.testkit.ScratchRepository;
+import dev.coord.watch.IssueTracker;
+import dev.coord.watch.Watchdog;
+import dev.coord.watch.WatchdogSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Makes a fixture: a repository whose fleet has stopped with a record of every kind in its store, and that store in every
+ * format. A store's time never runs backwards, so one that has seen the year 2200 stands still, and nothing in it expires.
+ */
+final class Shop {
+    private static final Instant START = Instant.parse("2200-01-01T07:00:00Z");
+
+    private final Path root;
+    private final ScratchRepository repo;
+    private final Cli alice;
+    private final Cli bob;
+    private Instant now = START;
+
+    Shop(Path root) {
+        this.root = root;
+        repo = ScratchRepository.create(root.resolve("repo"), "--template=");
+        alice = Cli.in(repo.path()).as("alice");
+        bob = alice.as("bob");
+    }
+
+    /** Leaves {@code repo}, {@code store.db}, {@code store.git}, a schema for each database, and {@code export.jsonl}. */
+    void make() throws IOException {
+        repo.git("config", "user.name", "Test");
+        repo.git("config", "user.email", "test@localhost");
+        repo.write("gate.yaml", """
+                name: gate
+                steps:
+                  ask: {gate: May it go in?, produces: {ok: bool}, next: done}
+                  done: {stop: succeeded, with: [ok]}
+                """);
+        repo.commit("coord.yaml", "queue: {approvals: 1, checks: [{name: tests, run: test ! -e broken}]}\n");
+        pass(Duration.ZERO);
+        watchForDays();
+        landAndReject();
+        leaveThingsHeld();
+        dieThreeTimes();
+        pass(Duration.ofHours(1));
+        call(bob, "claim check drafts/**");
+        Path checkpoint = storeDirectory().resolve("checkpoint");
+        byte[] before = Files.readAllBytes(checkpoint);
+        call(alice, "flag set freeze on");
+        assertThat(checkpoint)
+                .as("the checkpoint, after which the journal must go on")
+                .hasBinaryContent(before);
+        removeSlots();
+        copyToEveryFormat();
+    }
+
+    /** One incident closes, and another is left open with its issue and its alerts undelivered. The log is trimmed. */
+    private void watchForDays() {
+        call(alice, "heartbeat triage --host build-1");
+        sweep(1);
+        pass(Duration.ofDays(2));
+        call(alice, "expect triage --max-silence 1m --host build-1");
+        sweep(3);
+        call(alice, "heartbeat triage --host build-1");
+        call(alice, "heartbeat triage --host build-1");
+        sweep(1);
+        call(alice, "heartbeat triage --host build-1 --failed --note Slow");
+        pass(Duration.ofMinutes(10));
+        sweep(4);
+    }
+
+    private void sweep(int times) {
+        IssueTracker tracker = new IssueTracker() {
+            @Override
+            public Optional<Issue> find(String marker, Instant since) {
+                return Optional.empty();
+            }
+
+            @Override
+            public Issue open(String marker, String title, String body, List<String> labels) {
+                return new Issue("1", "https://tracker.example/1", true);
+            }
+
+            @Override
+            public void close(String id, String comment) {}
+        };
+        try (GitCoord coord = GitCoord.open(repo.path())) {
+            GitAgent agent = coord.agent("watchdog");
+            WatchdogSettings settings = WatchdogSettings.builder()
+                    .reprobes(1)
+                    .issueAfter(Duration.ofMinutes(1))
+                    .retention(Duration.ofDays(1))
+                    .tracker(tracker)
+                    .archive(new DirectoryArchive(root.resolve("archive")))
+                    .build();
+            for (int n = 0; n < times; n++) {
+                try (Watchdog watchdog = agent.watchdog(settings)) {
+                    watchdog.sweep().orElseThrow();
+                }
+                pass(Duration.ofMinutes(2));
+            }
+        }
+    }
+
+    private void landAndReject() {
+        call(
+                alice,
+                "task add login --title 'Add a login page' --body 'Caf\u00e9.' --priority 2 --tag web --claim login");
+        submit("login");
+        submit("broken");
+        call(alice, "queue run --until-empty");
+        repo.write(".worktrees/agent-login-add-a-login-page/notes", "Only in a snapshot.");
+        call(alice, "worktree destroy .worktrees/agent-login-add-a-login-page --force");
+    }
+
+    private void leaveThingsHeld() {
+        ScratchRepository.at(Path.of(call(alice, "start draft --claim draft --ttl 8h")
+                        .path("worktree")
+                        .asText()))
+                .write("draft", "Not committed.");
+        call(alice, "task add logout --after draft");
+        call(alice, "task add ready");
+        call(alice, "mutex acquire deploy --ttl 8h --request-id first");
+        call(alice, "branch allocate --task spare");
+        call(alice, "claim declare drafts/** --ttl 1m");
+        call(alice, "message send bob Look --task draft");
+        call(alice, "claim declare docs/** --exclusive --ttl 7d");
+        call(alice, "events append Deployed --data '{\"version\": 7}'");
+        Stream.of(1, 2).forEach(n -> alice.json("workflow", "run", "gate.yaml"));
+        call(
+                alice,
+                "workflow cancel "
+                        + call(alice, "workflow list").at("/runs/0/run").asText());
+    }
+
+    private void dieThreeTimes() {
+        submit("landing");
+        dieAfter("LandingBegun", agent -> {
+            try (Merger merger = agent.queue().startMerger()) {
+                merger.awaitIdle(Duration.ofMinutes(3));
+            }
+        });
+        submit("waiting");
+        dieAfter("MutexWaitStarted", agent -> agent.mutex("deploy").lock(Duration.ofMinutes(1), Duration.ofMinutes(1)));
+        dieAfter("TaskStarted", agent -> agent.start("half-started"));
+    }
+
+    /** Has a process lose its store for good, just after it has stored an event of some kind. */
+    private void dieAfter(String kind, Consumer<GitAgent> life) {
+        AtomicBoolean dead = new AtomicBoolean();
+        Store store = new ForwardingStore(FileStore.open(storeDirectory())) {
+            @Override
+            public List<CommitResult> commit(List<Commit> batch) {
+                if (!dead.get()) {
+                    List<CommitResult> results = super.commit(batch);
+                    dead.set(batch.toString().contains(kind) && results.get(0) instanceof CommitResult.Applied);
+                    if (!dead.get()) {
+                        return results;
+                    }
+                }
+                throw NotAppliedException.damaged("The process has died.", "Start another.", null);
+            }
+        };
+        assertThatThrownBy(() -> {
+                    try (GitCoord coord =
+                            GitCoord.builder(repo.path()).store(store).open()) {
+                        life.accept(coord.agent("mortal"));
+                    }
+                })
+                .hasMessageContaining("died");
+    }
+
+    /** They lie in the user's cache, which is no part of a fixture. */
+    private void removeSlots() {
+        repo.git("worktree", "list", "--porcelain")
+                .lines()
+                .filter(line -> line.startsWith("worktree "))
+                .map(line -> line.substring("worktree ".length()))
+                .filter(path -> !Path.of(path).startsWith(repo.path()))
+                .forEach(path -> repo.git("worktree", "remove", "--force", path));
+    }
+
+    private void copyToEveryFormat() throws IOException {
+        call(alice, "store export ../export.jsonl");
+        call(alice, "store import ../export.jsonl --store jdbc:sqlite:../store.db");
+        repo.git("init", "--quiet", "--bare", "--template=", "../store.git");
+        call(
+                Cli.in(root.resolve("store.git")),
+                "store import ../export.jsonl --store git+" + root.resolve("store.git"));
+        for (Database database : Database.values()) {
+            Files.writeString(root.resolve(Json.word(database) + ".sql"), database.schemaScript("coord_"));
+        }
+    }
+
+    private void submit(String task) {
+        Cli author = alice.as(task + "-author");
+        Path worktree = Path.of(call(author, "start " + task).path("worktree").asText());
+        ScratchRepository.at(worktree).write(task, task);
+        call(
+                bob,
+                "approve "
+                        + call(author.at(worktree), "submit --commit " + task)
+                                .path("entry")
+                                .asText());
+    }
+
+    private void pass(Duration time) {
+        now = now.plus(time);
+        try (Store store = FileStore.open(storeDirectory(), InstantSource.fixed(now), FileStore.LOCK_TIMEOUT)) {
+            assertThat(store.commit(List.of(
+                            Commit.before(Instant.MAX).delete(new Key("tick")).build())))
+                    .singleElement()
+                    .isInstanceOf(CommitResult.Applied.class);
+        }
+    }
+
+    private Path storeDirectory() {
+        return repo.path().resolve(".git/coord");
+    }
+
+    static JsonNode call(Cli who, String line) {
+        return who.ok(Words.split(line).toArray(String[]::new));
+    }
+}
