@@ -1,5 +1,6 @@
 package dev.coord.cli;
 
+import dev.coord.Limits;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
@@ -25,8 +26,9 @@ final class CommandCall implements Call, AutoCloseable {
 
     CommandCall(Invocation invocation, Path start, Map<String, String> environment, Terminal terminal, boolean json) {
         this.invocation = invocation;
-        this.directory =
-                start.resolve(invocation.get(GlobalOption.DIRECTORY).orElse("")).normalize();
+        this.directory = start.resolve(Limits.line(
+                        "path", invocation.get(GlobalOption.DIRECTORY).orElse("")))
+                .normalize();
         this.environment = environment;
         this.terminal = terminal;
         this.json = json;

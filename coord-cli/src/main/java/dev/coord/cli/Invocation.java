@@ -2,6 +2,7 @@ package dev.coord.cli;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.git.process.NativeText;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
@@ -66,6 +67,7 @@ final class Invocation {
 
     /** Parses the words that are left once the command's name is taken out. */
     void parse(List<String> words) {
+        words.forEach(Invocation::intact);
         int end = words.indexOf("--");
         boolean wraps = end >= 0
                 && operation.inputs().stream().anyMatch(input -> input.param().form() == Param.Form.COMMAND);
@@ -88,7 +90,9 @@ final class Invocation {
 
     Optional<String> get(GlobalOption global) {
         return Optional.ofNullable(spec.findOption(global.option).<String>getValue())
-                .or(() -> Optional.ofNullable(environment.get(global.variable)).filter(value -> !value.isEmpty()));
+                .or(() -> Optional.ofNullable(environment.get(global.variable))
+                        .filter(value -> !value.isEmpty())
+                        .map(Invocation::intact));
     }
 
     /** Returns the arguments by the names of the operation's inputs. */
@@ -109,6 +113,15 @@ final class Invocation {
             }
         }
         return arguments;
+    }
+
+    /** The JVM has put a replacement character for each byte that its locale cannot read. */
+    private static String intact(String word) {
+        if (word.indexOf('\uFFFD') >= 0 && !NativeText.fits(word)) {
+            throw NotAppliedException.invalid(
+                    "An argument or a variable holds text that the locale cannot read.", NativeText.HINT);
+        }
+        return word;
     }
 
     private String usage() {

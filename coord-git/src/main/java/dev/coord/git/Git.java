@@ -6,10 +6,12 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
+import dev.coord.git.process.RawPath;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +93,11 @@ public final class Git {
     public Finished feed(String input, String... arguments) {
         return succeeded(
                 launch(arguments).input(input.getBytes(StandardCharsets.UTF_8)).run(), arguments);
+    }
+
+    /** Runs Git as {@link #run} does, with these paths as its input, each ended by a NUL. */
+    public Finished feed(Collection<RawPath> paths, String... arguments) {
+        return succeeded(launch(arguments).input(RawPath.terminated(paths)).run(), arguments);
     }
 
     /** Runs a command that answers yes with status 0 and no with status 1. Anything else is a fault. */

@@ -1,7 +1,9 @@
 package dev.coord.git;
 
+import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.git.process.Finished;
+import dev.coord.git.process.NativeText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +48,16 @@ public final class GitRepository {
         // Outside a checkout the last option fails, after the others have answered.
         Finished found =
                 here.attempt("rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel");
-        List<Path> paths = found.output().lines().map(Path::of).toList();
+        List<Path> paths = found.output()
+                .lines()
+                .map(NativeText::requireDirectory)
+                .map(Path::of)
+                .toList();
+        if (paths.size() > 3 || !paths.stream().allMatch(Path::isAbsolute)) {
+            throw NotAppliedException.invalid(
+                    "The path of the repository around " + Limits.quote(directory.toString()) + " holds a line break.",
+                    "Rename that directory.");
+        }
         if (paths.size() < 2) {
             if (found.errors().contains("not a git repository")) {
                 return Optional.empty();

@@ -1,10 +1,14 @@
 package dev.coord.runtime;
 
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.NativeText;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.RepositoryPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,7 +18,7 @@ record CheckoutPaths(GitRepository repository) implements RepositoryPaths {
     @Override
     public Optional<String> relativize(String absolutePath) {
         // The existing part may be reached through a symbolic link, and the rest may hold wildcards.
-        Path path = Path.of(absolutePath).normalize();
+        Path path = Path.of(NativeText.requireDirectory(absolutePath)).normalize();
         Path existing = path;
         while (existing != null && !Files.isDirectory(existing)) {
             existing = existing.getParent();
@@ -37,7 +41,15 @@ record CheckoutPaths(GitRepository repository) implements RepositoryPaths {
     public boolean isDirectory(String path) {
         return Stream.of(repository.checkout(), repository.mainCheckout())
                 .flatMap(Optional::stream)
-                .map(root -> new File(root.toFile(), path))
-                .anyMatch(file -> file.isDirectory() && !Files.isSymbolicLink(file.toPath()));
+                .anyMatch(root -> isDirectory(root, path));
+    }
+
+    private static boolean isDirectory(Path root, String path) {
+        try {
+            return Files.isDirectory(RawPath.of(path).in(root), LinkOption.NOFOLLOW_LINKS);
+        } catch (InvalidPathException e) {
+            // Git takes names that Windows does not.
+            return false;
+        }
     }
 }

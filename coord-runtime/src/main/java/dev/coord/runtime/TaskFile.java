@@ -34,7 +34,7 @@ public final class TaskFile {
                 .flatMap(item -> item.isMapping() && item.get("tasks").isPresent()
                         ? item.withKeys("tasks").get("tasks").items().stream()
                         : item.items().stream())
-                .map(item -> item.place().blame(() -> task(item)))
+                .map(item -> item.place().blame(() -> task(item.named("task"))))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.coord.core.task;
 
 import dev.coord.ErrorCode;
+import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.claim.Overlap;
@@ -27,6 +28,7 @@ final class Scheduler {
     private Scheduler() {}
 
     static Outcome<Choice> choose(Tx tx, List<String> tags, TaskSettings settings) {
+        tags.forEach(tag -> Limits.name("tag", tag));
         // Seen before the scans, but a condition only of a refusal, which a waiter then watches.
         tx.peek(TaskTable.backlog(tx).row());
         TaskRules.recordLapses(tx);

@@ -43,8 +43,13 @@ public final class Finished {
 
     /** Returns the fields of an output in which each ends with a NUL, as Git's {@code -z} writes them. */
     public List<String> fields() {
-        List<String> fields = List.of(output().split("\0", -1));
-        return fields.subList(0, fields.size() - 1);
+        return RawPath.shown(paths());
+    }
+
+    /** Returns the same fields as {@link #fields}, for paths that go to the disk or back to Git. */
+    public List<RawPath> paths() {
+        List<String> fields = List.of(new String(output, StandardCharsets.ISO_8859_1).split("\0", -1));
+        return fields.subList(0, fields.size() - 1).stream().map(RawPath::new).toList();
     }
 
     /** Returns its standard error as text. */

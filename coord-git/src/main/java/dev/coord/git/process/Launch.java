@@ -2,20 +2,21 @@ package dev.coord.git.process;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes a child process, and starts it. No shell reads the words. By default the child has an empty input, its
+ * Describes a child process, and starts it. No shell interprets the words. By default the child has an empty input, its
  * output is captured, it may run for ten minutes, and all that it started ends with it.
  *
  * <p>The child inherits this process's environment without the variables that tie Git to one repository, so coord also
@@ -45,6 +46,8 @@ public final class Launch {
 
     private final ProcessBuilder builder;
     private final Path directory;
+    private final List<String> words;
+    private final Map<String, String> variables = new TreeMap<>();
     private Duration timeout = Duration.ofMinutes(10);
     private String tag = UUID.randomUUID().toString();
     private byte[] input = new byte[0];
@@ -54,7 +57,8 @@ public final class Launch {
 
     private Launch(Path directory, List<String> words) {
         this.directory = directory;
-        builder = new ProcessBuilder(new ArrayList<>(words)).directory(directory.toFile());
+        this.words = List.copyOf(words);
+        builder = new ProcessBuilder().directory(new File(NativeText.requireDirectory(directory.toString())));
         REPOSITORY_VARIABLES.forEach(builder.environment()::remove);
     }
 
@@ -68,13 +72,13 @@ public final class Launch {
 
     /** Sets a variable in the child's environment. */
     public Launch env(String name, String value) {
-        builder.environment().put(name, value);
+        variables.put(name, value);
         return this;
     }
 
     /** Sets variables in the child's environment. */
     public Launch env(Map<String, String> variables) {
-        builder.environment().putAll(variables);
+        this.variables.putAll(variables);
         return this;
     }
 
@@ -149,6 +153,7 @@ public final class Launch {
         if (Thread.currentThread().isInterrupted()) {
             throw NotAppliedException.interrupted("starting " + program());
         }
+        builder.command(NativeText.command(words, variables)).environment().putAll(variables);
         ProcessTree.mark(builder.environment(), tag);
         // Files, not pipes: a child never blocks on a full pipe, and a daemon that inherits one cannot hold us up.
         Spool in = new Spool();
@@ -213,6 +218,6 @@ public final class Launch {
     }
 
     private String program() {
-        return builder.command().get(0);
+        return words.get(0);
     }
 }

@@ -89,7 +89,7 @@ final class GitProvenance implements Provenance {
             if (own != null && node.parents().size() > 1) {
                 for (String inherited : node.inherited()) {
                     String[] commitAndAgent = inherited.split(" ", 2);
-                    String agent = commitAndAgent.length == 2 ? commitAndAgent[1] : null;
+                    String agent = commitAndAgent.length == 2 ? Trailers.unquoted(commitAndAgent[1]) : null;
                     stack.push(new Visit(commitAndAgent[0], new Origin(commit, own.entry(), own.task(), agent)));
                 }
             }
@@ -124,8 +124,8 @@ final class GitProvenance implements Provenance {
                     new Node(
                             List.of(row.get(1).split(" ", -1)),
                             row.get(2),
-                            row.get(3),
-                            row.get(4),
+                            Trailers.unquoted(row.get(3)),
+                            Trailers.unquoted(row.get(4)),
                             Trailers.values(row.get(5))));
         }
         return graph;

@@ -3,6 +3,7 @@ package dev.coord.git.queue;
 import dev.coord.CommitId;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
 import dev.coord.spi.repository.Provenance;
@@ -66,7 +67,7 @@ public final class GitQueueRepository implements QueueRepository {
 
     @Override
     public List<String> changedPaths(CommitId from, CommitId to) {
-        return history.changedPaths(from.value(), to.value());
+        return RawPath.shown(history.changedPaths(from.value(), to.value()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.coord.git.queue;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.Lineage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,9 +56,9 @@ final class History {
     }
 
     /** Takes commits or trees. */
-    List<String> changedPaths(String from, String to) {
+    List<RawPath> changedPaths(String from, String to) {
         return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", from, to)
-                .fields();
+                .paths();
     }
 
     Lineage lineage(CommitId commit, CommitId tip) {

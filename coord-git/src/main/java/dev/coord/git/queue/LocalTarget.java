@@ -11,6 +11,7 @@ import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Finished;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.Landing;
 import dev.coord.spi.repository.RefMove;
 import java.nio.file.Files;
@@ -168,7 +169,7 @@ final class LocalTarget extends FencedTarget {
     }
 
     private Path lockOf(String ref) {
-        return repository.commonDir().resolve(ref + ".lock");
+        return RawPath.of(ref + ".lock").in(repository.commonDir());
     }
 
     private Optional<Git> checkout() {

@@ -3,6 +3,7 @@ package dev.coord.git.queue;
 import dev.coord.CommitId;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
+import dev.coord.git.process.RawPath;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
@@ -65,7 +66,7 @@ final class Merges {
         if (merge.tree() == null) {
             return new Stacked.Conflict(merge.conflicts());
         }
-        List<String> paths = history.changedPaths(onto.value(), merge.tree());
+        List<String> paths = RawPath.shown(history.changedPaths(onto.value(), merge.tree()));
         return paths.isEmpty()
                 ? new Stacked.NothingToAdd()
                 : new Stacked.Merged(commit(merge.tree(), onto, change, squashing), paths);

@@ -1,24 +1,20 @@
 package dev.coord.git.queue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.RefMove;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The checkout in which the target is the current branch. Its owner's uncommitted work is never overwritten. */
@@ -76,7 +72,7 @@ final class TargetCheckout {
         foothold.lockIndex(gitDir);
         String to = move.to().value();
         History history = new History(git);
-        Set<String> paths = new TreeSet<>(history.changedPaths(move.from().value(), to));
+        Set<RawPath> paths = new TreeSet<>(history.changedPaths(move.from().value(), to));
         paths.retainAll(new HashSet<>(history.changedPaths("HEAD", to)));
         if (paths.isEmpty() || !foothold.isTouched()) {
             return;
@@ -84,18 +80,18 @@ final class TargetCheckout {
         Git scratch = foothold.withScratchIndex(git);
         scratch.run("read-tree", to);
         scratch.attempt("update-index", "-q", "--refresh");
-        Set<String> edited = new HashSet<>(scratch.run("diff-files", "-z", "--name-only", "--diff-filter=d")
-                .fields());
+        Set<RawPath> edited = new HashSet<>(scratch.run("diff-files", "-z", "--name-only", "--diff-filter=d")
+                .paths());
         edited.addAll(changed(move.from().value(), to, "D"));
         edited.removeIf(path -> !isFile(path));
 
         Git copy = foothold.withIndexCopy(git, gitDir);
-        Set<String> staged = new TreeSet<>(paths);
-        copy.run("diff-index", "--cached", "-z", "--name-only", to).fields().forEach(staged::remove);
+        Set<RawPath> staged = new TreeSet<>(paths);
+        copy.run("diff-index", "--cached", "-z", "--name-only", to).paths().forEach(staged::remove);
         run(copy, foothold, staged, "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD");
 
         paths.removeAll(edited);
-        List<String> written = paths.stream().filter(this::isFile).toList();
+        List<RawPath> written = paths.stream().filter(this::isFile).toList();
         run(copy, foothold, written, "update-index", "--add", "--replace", "-z", "--stdin");
         // Git rejects a path that neither the index nor HEAD has, and a directory may hold the owner's files.
         changed("HEAD", to, "A").stream().filter(path -> !isFile(path)).forEach(paths::remove);
@@ -118,12 +114,12 @@ final class TargetCheckout {
         if (OPERATIONS.stream().map(gitDir::resolve).anyMatch(Files::exists)) {
             return Optional.of("is in the middle of a merge, cherry-pick, revert or am. Finish or abort it.");
         }
-        List<String> removed = changed(move.from().value(), move.to().value(), "D");
-        for (String added : changed(move.from().value(), move.to().value(), "A")) {
-            for (String path = added; !path.isEmpty(); path = path.substring(0, Math.max(0, path.lastIndexOf('/')))) {
+        List<RawPath> removed = changed(move.from().value(), move.to().value(), "D");
+        for (RawPath added : changed(move.from().value(), move.to().value(), "A")) {
+            for (RawPath path = added; path != null; path = path.parent().orElse(null)) {
                 if (isFile(path) ? !isOneOf(path, removed) : (path.equals(added) && holdsOthers(path, removed))) {
-                    return Optional.of(
-                            "has the untracked or ignored " + Limits.quote(path) + " in the way. Move it aside.");
+                    return Optional.of("has the untracked or ignored " + Limits.quote(path.toString())
+                            + " in the way. Move it aside.");
                 }
             }
         }
@@ -131,20 +127,20 @@ final class TargetCheckout {
     }
 
     /** Where the file system ignores case, a file that is renamed only in case seems to be in its own way. */
-    private boolean isOneOf(String file, List<String> paths) {
+    private boolean isOneOf(RawPath file, List<RawPath> paths) {
         return paths.stream()
-                .filter(path -> path.equalsIgnoreCase(file))
+                .filter(path -> path.toString().equalsIgnoreCase(file.toString()))
                 .anyMatch(path -> path.equals(file)
                         || (isFile(path) && Disk.io(() -> Files.isSameFile(onDisk(path), onDisk(file)))));
     }
 
     /** Returns whether a path is a directory with more files in it than the expected ones. */
-    private boolean holdsOthers(String path, List<String> expected) {
+    private boolean holdsOthers(RawPath path, List<RawPath> expected) {
         if (!Files.isDirectory(onDisk(path), LinkOption.NOFOLLOW_LINKS)) {
             return false;
         }
         long known = expected.stream()
-                .filter(file -> file.startsWith(path + "/") && isFile(file))
+                .filter(file -> file.bytes().startsWith(path.bytes() + "/") && isFile(file))
                 .count();
         return Disk.io(() -> {
             try (Stream<Path> files = Files.walk(onDisk(path))) {
@@ -156,21 +152,18 @@ final class TargetCheckout {
         });
     }
 
-    private boolean isFile(String path) {
+    private boolean isFile(RawPath path) {
         Path file = onDisk(path);
         return Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS);
     }
 
-    /** A URI names the bytes that Git uses. A string could not, in a JVM whose locale is not UTF-8. */
-    private Path onDisk(String path) {
-        String bytes =
-                HexFormat.of().withPrefix("%").formatHex(path.getBytes(UTF_8)).replace("%2f", "/");
-        return Path.of(URI.create(git.directory().toUri() + bytes));
+    private Path onDisk(RawPath path) {
+        return path.in(git.directory());
     }
 
-    private List<String> changed(String from, String to, String kinds) {
+    private List<RawPath> changed(String from, String to, String kinds) {
         return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=" + kinds, from, to)
-                .fields();
+                .paths();
     }
 
     private Finished dryRun(RefMove move, Git copy, Foothold foothold) {
@@ -195,13 +188,14 @@ final class TargetCheckout {
     }
 
     /** Runs a command on the paths, which it reads from its input, and skips one that would have none. */
-    private void run(Git copy, Foothold foothold, Collection<String> paths, String... arguments) {
+    private void run(Git copy, Foothold foothold, Collection<RawPath> paths, String... arguments) {
         if (!paths.isEmpty()) {
-            byte[] input = paths.stream()
-                    .map(path -> path + "\0")
-                    .collect(Collectors.joining())
-                    .getBytes(UTF_8);
-            succeed(foothold.launch(copy, arguments).input(input).run(), arguments);
+
+            succeed(
+                    foothold.launch(copy, arguments)
+                            .input(RawPath.terminated(paths))
+                            .run(),
+                    arguments);
         }
     }
 

@@ -24,12 +24,13 @@ final class Trailers {
 
     /** Returns the message of a change's commit on the target; {@code roots} is empty for a merge. */
     static String message(Change change, List<CommitId> roots) {
-        List<String> lines = new ArrayList<>(List.of(change.title(), "", line(AGENT, change.agent())));
+        List<String> lines = new ArrayList<>(List.of(change.title(), "", line(AGENT, quoted(change.agent()))));
         if (change.task() != null) {
-            lines.add(line(TASK, change.task()));
+            lines.add(line(TASK, quoted(change.task().value())));
         }
         lines.add(line(ENTRY, change.entry()));
-        change.inherited().forEach(earlier -> lines.add(line(INHERITED, earlier.commit() + " " + earlier.agent())));
+        change.inherited()
+                .forEach(earlier -> lines.add(line(INHERITED, earlier.commit() + " " + quoted(earlier.agent()))));
         if (!roots.isEmpty()) {
             lines.add(line(SOURCE, change.commit()));
             roots.forEach(root -> lines.add(line(SQUASHED, root)));
@@ -39,6 +40,16 @@ final class Trailers {
 
     static String line(String key, Object value) {
         return key + ": " + value;
+    }
+
+    /** Git drops the spaces around a value, and without them a name would be somebody else's. */
+    private static String quoted(String name) {
+        return name.startsWith(" ") || name.endsWith(" ") || name.startsWith("\"") ? '"' + name + '"' : name;
+    }
+
+    /** Returns the name that a trailer holds. */
+    static String unquoted(String value) {
+        return value.replaceFirst("(?s)^\"(.+)\"\\z", "$1");
     }
 
     /** Returns the placeholder that prints a trailer's value in a {@code --format}. */

@@ -10,6 +10,7 @@ import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
+import dev.coord.git.process.RawPath;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
@@ -114,15 +115,20 @@ final class GitCheckout implements Checkout {
                     "A commit cannot hold the files of the nested repository " + LocalChanges.sample(nested) + ".",
                     "Remove its .git, ignore it, or add it as a submodule."));
         }
-        List<String> unresolved =
-                changes.conflicted().stream().filter(this::hasConflictMarkers).toList();
+        List<String> unresolved = changes.conflicted().isEmpty()
+                ? List.of()
+                : site.git().run("diff-files", "-z", "--name-only", "--diff-filter=U").paths().stream()
+                        .distinct()
+                        .filter(this::hasConflictMarkers)
+                        .map(RawPath::toString)
+                        .toList();
         return unresolved.isEmpty()
                 ? Optional.empty()
                 : Optional.of(conflict("Conflict markers remain in ", unresolved));
     }
 
-    private boolean hasConflictMarkers(String file) {
-        Path path = site.path().resolve(file);
+    private boolean hasConflictMarkers(RawPath file) {
+        Path path = file.in(site.path());
         return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
                 && CONFLICT_MARKER.matcher(Disk.read(path).orElse("")).find();
     }

@@ -1,13 +1,13 @@
 package dev.coord.git.worktree;
 
 import dev.coord.git.Git;
+import dev.coord.git.process.RawPath;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** A private copy of a worktree's index, through which Git can be asked anything without disturbing the worktree. */
 final class IndexCopy implements AutoCloseable {
@@ -32,33 +32,30 @@ final class IndexCopy implements AutoCloseable {
 
     /** Clears the marks that make Git overlook a file, and returns the files whose edits they hid. */
     List<String> revealHiddenEdits() {
-        List<String> assumed = new ArrayList<>();
-        List<String> skipped = new ArrayList<>();
-        for (String entry : git.run("ls-files", "-v", "-z").fields()) {
-            String path = entry.substring(2);
-            if (Character.isLowerCase(entry.charAt(0))) {
+        List<RawPath> assumed = new ArrayList<>();
+        List<RawPath> skipped = new ArrayList<>();
+        for (RawPath entry : git.run("ls-files", "-v", "-z").paths()) {
+            RawPath path = entry.after(2);
+            char mark = entry.bytes().charAt(0);
+            if (Character.isLowerCase(mark)) {
                 assumed.add(path);
             }
             // A sparse checkout marks the files that it leaves out, and their absence is no edit.
-            if (Character.toUpperCase(entry.charAt(0)) == 'S'
-                    && Disk.exists(site.path().resolve(path))) {
+            if (Character.toUpperCase(mark) == 'S' && Disk.exists(path.in(site.path()))) {
                 skipped.add(path);
             }
         }
         if (assumed.isEmpty() && skipped.isEmpty()) {
             return List.of();
         }
-        git.feed(terminated(assumed), "update-index", "--no-assume-unchanged", "-z", "--stdin");
-        git.feed(terminated(skipped), "update-index", "--no-skip-worktree", "-z", "--stdin");
-        Set<String> marked = new HashSet<>(assumed);
+        git.feed(assumed, "update-index", "--no-assume-unchanged", "-z", "--stdin");
+        git.feed(skipped, "update-index", "--no-skip-worktree", "-z", "--stdin");
+        Set<RawPath> marked = new HashSet<>(assumed);
         marked.addAll(skipped);
-        return git.run("ls-files", "--modified", "-z").fields().stream()
+        return git.run("ls-files", "--modified", "-z").paths().stream()
                 .filter(marked::contains)
+                .map(RawPath::toString)
                 .toList();
-    }
-
-    static String terminated(List<String> fields) {
-        return fields.stream().map(field -> field + "\0").collect(Collectors.joining());
     }
 
     @Override

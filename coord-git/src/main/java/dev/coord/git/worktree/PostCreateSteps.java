@@ -6,6 +6,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
+import dev.coord.git.process.RawPath;
 import dev.coord.work.Manifest;
 import dev.coord.work.PostCreate;
 import java.nio.file.Files;
@@ -30,11 +31,13 @@ final class PostCreateSteps {
         if (step instanceof PostCreate.Symlink link) {
             Path source = source("symlink", link.path());
             Excludes.add(site.repository(), link.path());
-            Path place = site.path().resolve(link.path());
+            Path place = RawPath.of(link.path()).in(site.path());
             Disk.io(() -> Files.createDirectories(Disk.parent(place)));
             Disk.io(() -> Files.createSymbolicLink(place, source));
         } else if (step instanceof PostCreate.Copy copy) {
-            Disk.copy(Disk.real(source("copy", copy.path())), site.path().resolve(copy.path()));
+            Disk.copy(
+                    Disk.real(source("copy", copy.path())),
+                    RawPath.of(copy.path()).in(site.path()));
             if (!isIgnored(site.git(), copy.path())) {
                 Excludes.add(site.repository(), copy.path());
             }
@@ -44,8 +47,8 @@ final class PostCreateSteps {
     }
 
     private Path source(String step, String path) {
-        Path source = site.repository().root().resolve(path);
-        Path place = site.path().resolve(path);
+        Path source = RawPath.of(path).in(site.repository().root());
+        Path place = RawPath.of(path).in(site.path());
         String problem;
         if (site.repository().mainCheckout().isEmpty() || !Files.exists(source)) {
             problem = "the main checkout has no such path";

@@ -7,6 +7,7 @@ import dev.coord.Refusal;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
+import dev.coord.git.process.RawPath;
 import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
 import dev.coord.work.Worktree;
@@ -137,10 +138,10 @@ final class Removal {
         if (site.isIntact()) {
             Path kept = ignoredFilesOf(
                     site.repository(), site.repository().git().resolve(snapshot).orElseThrow());
-            for (String file : Site.ignored(site.git())) {
-                if (!file.endsWith("/")) {
-                    Disk.delete(kept.resolve(file));
-                    Disk.copy(site.path().resolve(file), kept.resolve(file));
+            for (RawPath file : Site.ignored(site.git())) {
+                if (!file.isDirectory()) {
+                    Disk.delete(file.in(kept));
+                    Disk.copy(file.in(site.path()), file.in(kept));
                 }
             }
             // Without the lock, Git may prune the record of a worktree whose directory has moved.
@@ -169,9 +170,9 @@ final class Removal {
         Set<String> nested =
                 new TreeSet<>(Site.nestedRepositories(site.changes().untracked()));
         Site.ignored(site.git()).stream()
-                .filter(path -> path.endsWith("/")
-                        && Disk.exists(site.path().resolve(path).resolve(".git")))
-                .forEach(nested::add);
+                .filter(path ->
+                        path.isDirectory() && Disk.exists(path.in(site.path()).resolve(".git")))
+                .forEach(path -> nested.add(path.toString()));
         Site.all(site.repository()).stream()
                 .filter(other ->
                         !other.path().equals(site.path()) && other.path().startsWith(site.path()) && other.isIntact())
@@ -181,10 +182,11 @@ final class Removal {
 
     /** A worktree's submodules keep their objects in its Git directory, so their commits go with it too. */
     private static List<String> submodulesWithWork(Git git) {
-        return git.run("ls-files", "--stage", "-z").fields().stream()
-                .filter(entry -> entry.startsWith("160000 "))
-                .map(entry -> entry.substring(entry.indexOf('\t') + 1))
-                .filter(path -> hasWork(git.directory().resolve(path)))
+        return git.run("ls-files", "--stage", "-z").paths().stream()
+                .filter(entry -> entry.bytes().startsWith("160000 "))
+                .map(entry -> entry.after(entry.bytes().indexOf('\t') + 1))
+                .filter(path -> hasWork(path.in(git.directory())))
+                .map(RawPath::toString)
                 .toList();
     }
 
@@ -202,7 +204,7 @@ final class Removal {
                 || !git.run("rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
                         .output()
                         .isEmpty()
-                || Site.ignored(git).stream().anyMatch(path -> !path.endsWith("/"))
+                || Site.ignored(git).stream().anyMatch(path -> !path.isDirectory())
                 || !submodulesWithWork(git).isEmpty();
     }
 

@@ -4,6 +4,7 @@ import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.RawPath;
 import dev.coord.work.LocalChanges;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,13 +120,13 @@ record Site(GitRepository repository, Path path, Path gitDir) {
     }
 
     /** Returns the ignored files that stand outside ignored directories, and those directories with a final slash. */
-    static List<String> ignored(Git git) {
+    static List<RawPath> ignored(Git git) {
         return git
                 .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-                .fields()
+                .paths()
                 .stream()
-                .filter(entry -> entry.startsWith("!! "))
-                .map(entry -> after(entry, 1))
+                .filter(entry -> entry.bytes().startsWith("!! "))
+                .map(entry -> entry.after("!! ".length()))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.coord.git.worktree;
 
 import dev.coord.CommitId;
 import dev.coord.git.Git;
+import dev.coord.git.process.RawPath;
 import dev.coord.work.Worktree;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,12 +47,12 @@ record WorktreeSnapshot(
                     git.feed(conflicts, "update-index", "--index-info");
                 }
                 copy.revealHiddenEdits();
-                List<String> paths = new ArrayList<>(List.of("."));
-                Site.nestedRepositories(git.run("ls-files", "--others", "--exclude-standard", "-z")
-                                .fields())
-                        .forEach(nested -> paths.add(":(exclude,literal)" + nested));
+                List<RawPath> paths = new ArrayList<>(List.of(RawPath.of(".")));
+                git.run("ls-files", "--others", "--exclude-standard", "-z").paths().stream()
+                        .filter(RawPath::isDirectory)
+                        .forEach(nested -> paths.add(new RawPath(":(exclude,literal)" + nested.bytes())));
                 git.feed(
-                        IndexCopy.terminated(paths),
+                        paths,
                         "-c",
                         "core.safecrlf=false",
                         "add",
@@ -142,25 +143,28 @@ record WorktreeSnapshot(
     /** Applies to a checkout of another commit the changes to files that it shares with {@link #head}; returns the rest. */
     List<String> overlay(Site site, CommitId base) {
         Git git = site.git().withEnv("GIT_LITERAL_PATHSPECS", "1");
-        Set<String> diverged = new HashSet<>(differences(git, base.value()));
-        List<String> changed = differences(git, files);
-        List<String> safe =
+        Set<RawPath> diverged = new HashSet<>(differences(git, base.value()));
+        List<RawPath> changed = differences(git, files);
+        List<RawPath> safe =
                 changed.stream().filter(path -> !diverged.contains(path)).toList();
         if (!safe.isEmpty()) {
             git.feed(
-                    IndexCopy.terminated(safe),
+                    safe,
                     "restore",
                     "--source=" + files,
                     "--worktree",
                     "--pathspec-from-file=-",
                     "--pathspec-file-nul");
         }
-        return changed.stream().filter(diverged::contains).toList();
+        return changed.stream()
+                .filter(diverged::contains)
+                .map(RawPath::toString)
+                .toList();
     }
 
-    private List<String> differences(Git git, String tree) {
+    private List<RawPath> differences(Git git, String tree) {
         return git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", head.value(), tree)
-                .fields();
+                .paths();
     }
 
     /** Mode 0 tells {@code update-index} to drop every stage of a path. */

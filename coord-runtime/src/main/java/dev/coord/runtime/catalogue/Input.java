@@ -111,7 +111,7 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
         } else if (type == Duration.class) {
             return Durations.parse(text);
         } else if (type == Path.class) {
-            return directory.resolve(text).normalize();
+            return directory.resolve(Limits.line("path", text)).normalize();
         } else if (type == LocalDate.class) {
             return LocalDate.parse(text);
         }

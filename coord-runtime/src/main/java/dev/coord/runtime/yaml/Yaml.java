@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,7 @@ import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
@@ -73,6 +75,12 @@ public final class Yaml {
         } catch (MarkedYamlEngineException e) {
             throw yaml.place(e.getProblemMark())
                     .invalid("This is not valid YAML: " + e.getProblem() + ".", syntaxHint(new String(content, UTF_8)));
+        } catch (ReaderException e) {
+            throw placeOf(e.getCodePoint(), file, new String(content, UTF_8))
+                    .invalid(
+                            "YAML cannot hold the character " + String.format(Locale.ROOT, "U+%04X", e.getCodePoint())
+                                    + ".",
+                            "Remove it, and save the file as UTF-8.");
         } catch (YamlEngineException e) {
             throw NotAppliedException.invalid(file + " is not YAML text: " + e.getMessage(), "Save it as UTF-8.");
         }
@@ -82,6 +90,14 @@ public final class Yaml {
             throw documents.get(1).place().invalid("A second document starts here.", "Remove the --- line before it.");
         }
         return documents.isEmpty() ? new YamlValue(new Place(file, 1, 1), "", null) : documents.get(0);
+    }
+
+    /** The reader looks ahead, so its own position is not the character's. */
+    private static Place placeOf(int codePoint, String file, String text) {
+        List<String> lines = (text.substring(0, Math.max(0, text.indexOf(codePoint))) + " ")
+                .lines()
+                .toList();
+        return new Place(file, lines.size(), lines.get(lines.size() - 1).length());
     }
 
     /** Text that is pasted from a page often has no-break spaces, and the parser stumbles only on a later line. */
@@ -118,7 +134,7 @@ public final class Yaml {
             case MappingEnd, SequenceEnd -> {
                 Open done = open.pop();
                 Object content = event.getEventId() == Event.ID.MappingEnd
-                        ? YamlValue.Entries.of(done.children)
+                        ? YamlValue.Entries.of(done.children).merged()
                         : new YamlValue.Items(done.children);
                 add(done.start, new YamlValue(place(done.start.getStartMark()), "", content), done.sizeBefore);
             }

@@ -30,6 +30,19 @@ public final class YamlValue {
             }
             return entries;
         }
+
+        /** Returns these entries with those that a {@code <<} key brings. Their own win, and then the first. */
+        Entries merged() {
+            YamlValue sources = values.remove("<<");
+            if (sources != null) {
+                keys.remove("<<");
+                for (YamlValue source : sources.named("<<").items()) {
+                    source.mapping().values.forEach(values::putIfAbsent);
+                    source.mapping().keys.forEach(keys::putIfAbsent);
+                }
+            }
+            return this;
+        }
     }
 
     private final Place place;
@@ -162,7 +175,8 @@ public final class YamlValue {
         throw expected("a mapping of keys to values");
     }
 
-    private YamlValue named(String newName) {
+    /** Returns this value under the name by which complaints call it. */
+    public YamlValue named(String newName) {
         return new YamlValue(place, newName, content);
     }
 

@@ -33,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -193,7 +194,8 @@ class LocalQueueTest {
 
     @Test
     void anIgnoredFileIsSafeWhateverItsNameAndTheLocale() {
-        String name = "\"$(printf 'caf\\303\\251 100%%.env')\"";
+        // Only Linux takes a name that is not UTF-8.
+        String name = "\"$(printf 'caf\\303\\251 100%%" + (OS.LINUX.isCurrentOs() ? "\\351" : "") + ".env')\"";
         repo.git("checkout", "-q", "-b", "one");
         sh("echo theirs > " + name + "; git add --force .");
         repo.commitAll("Add");
@@ -201,7 +203,7 @@ class LocalQueueTest {
         sh("echo mine > " + name);
         fixture.queue().submit("one").orElseThrow();
 
-        assertThat(fixture.drain(NOT_BROKEN).paused()).contains("caf\u00e9 100%.env");
+        assertThat(fixture.drain(NOT_BROKEN).paused()).contains("caf\u00e9 100%");
         sh("grep mine " + name + " && rm " + name);
         assertThat(fixture.drain(NOT_BROKEN).landed()).isOne();
     }

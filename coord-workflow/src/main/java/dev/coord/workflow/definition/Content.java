@@ -3,6 +3,7 @@ package dev.coord.workflow.definition;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.coord.git.process.RawPath;
 import dev.coord.runtime.yaml.UserFiles;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -30,6 +31,11 @@ public record Content(String sha256, @Nullable String text) {
         byte[] plain =
                 raw.replaceFirst("^\\xEF\\xBB\\xBF", "").replace("\r\n", "\n").getBytes(ISO_8859_1);
         return new Content(digest(plain), plain.length <= KEPT_BYTES ? new String(plain, UTF_8) : null);
+    }
+
+    /** Returns where a path that a workflow names leads. */
+    public static Path locate(Path workflow, String path) {
+        return RawPath.of(path).in(workflow.resolveSibling("")).normalize();
     }
 
     /** Reads a listed file, or refuses one that is missing or too large. */

@@ -99,7 +99,7 @@ final class OutlineReader {
 
     private Path resolve(YamlValue relative) {
         try {
-            return file.resolveSibling(Limits.name("path", relative.text())).normalize();
+            return Content.locate(file, Limits.line("path", relative.text()));
         } catch (InvalidPathException e) {
             throw NotAppliedException.invalid(
                     e.getReason() + ": " + Limits.quote(relative.text()), "Give a path that this system can hold.");

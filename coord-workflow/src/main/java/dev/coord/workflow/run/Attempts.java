@@ -13,6 +13,7 @@ import dev.coord.core.engine.Signal;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
+import dev.coord.git.process.NativeText;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.yaml.UserFiles;
 import dev.coord.workflow.Handler;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.RandomAccessFile;
 import java.io.StringWriter;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -222,6 +224,7 @@ record Attempts(Setup setup, Path directory, Ledger ledger, Part part, String ke
     }
 
     private Path file(String suffix) {
-        return setup.outputsOf(ledger.run()).resolve(part.name() + suffix);
+        String name = part.name() + suffix;
+        return setup.outputsOf(ledger.run()).resolve(NativeText.fits(name) ? name : URLEncoder.encode(name, UTF_8));
     }
 }

@@ -43,7 +43,7 @@ record Pin(Content workflow, Map<String, Content> files) {
     Pin reread(Path workflowFile) {
         Map<String, Content> now = new TreeMap<>(files);
         now.replaceAll((name, pinned) -> {
-            Path file = workflowFile.resolveSibling(name).normalize();
+            Path file = Content.locate(workflowFile, name);
             return Files.exists(file) ? Content.of(file) : new Content("absent", "");
         });
         return new Pin(workflow, now);
