@@ -1,4 +1,4 @@
-/** The ports through which core reaches the world. */
+/** The port through which coord reaches threads, elapsed time and chance. */
 @NullMarked
 package dev.coord.spi;
 

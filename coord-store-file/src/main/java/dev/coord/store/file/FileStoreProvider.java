@@ -20,12 +20,7 @@ public final class FileStoreProvider implements StoreProvider {
     /** Creates the provider, as {@link java.util.ServiceLoader} does. */
     public FileStoreProvider() {}
 
-    /**
-     * Returns the directory of the store that a URL and a namespace name, without touching it.
-     *
-     * @throws NotAppliedException if the URL names no local directory
-     */
-    public static Path directoryOf(String url, String namespace, Path workingDirectory) {
+    private static Path directoryOf(String url, String namespace, Path workingDirectory) {
         Path directory = workingDirectory.resolve(pathOf(url));
         return namespace.equals("default")
                 ? directory
