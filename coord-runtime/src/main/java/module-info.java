@@ -18,8 +18,6 @@ open module dev.coord.runtime {
             dev.coord.workflow;
     exports dev.coord.runtime.operations to
             dev.coord.cli;
-    exports dev.coord.runtime.queue to
-            dev.coord.workflow;
     exports dev.coord.runtime.workflow to
             dev.coord.workflow;
     exports dev.coord.runtime.yaml to

@@ -1,10 +1,9 @@
 package dev.coord.work;
 
 import dev.coord.CommitId;
-import dev.coord.Limits;
+import dev.coord.spi.worktree.PathSample;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,20 +40,14 @@ public record LocalChanges(
             parts.add("a " + operation + " in progress");
         }
         if (!conflicted.isEmpty()) {
-            parts.add("conflicts in " + sample(conflicted));
+            parts.add("conflicts in " + PathSample.of(conflicted));
         }
         if (!modified.isEmpty()) {
-            parts.add("uncommitted changes in " + sample(modified));
+            parts.add("uncommitted changes in " + PathSample.of(modified));
         }
         if (!untracked.isEmpty()) {
-            parts.add("untracked files " + sample(untracked));
+            parts.add("untracked files " + PathSample.of(untracked));
         }
         return parts.toString();
-    }
-
-    /** Returns the first few of some paths, for a message. */
-    public static String sample(List<String> paths) {
-        String first = paths.stream().limit(5).map(Limits::quote).collect(Collectors.joining(", "));
-        return paths.size() > 5 ? first + " and " + (paths.size() - 5) + " more" : first;
     }
 }

@@ -10,7 +10,7 @@ import dev.coord.bench.scale.LargeRepository;
 import dev.coord.bench.scale.LiveState;
 import dev.coord.bench.scale.PastEvents;
 import dev.coord.bench.scale.StartUp;
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ public final class Targets {
         try {
             return requireNonNull(parts.get(part)).run(effort, directory);
         } finally {
-            Disk.deleteTree(directory);
+            Disk.delete(directory);
         }
     }
 }

@@ -3,13 +3,11 @@ package dev.coord.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
-import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.runtime.yaml.UserFiles;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -24,17 +22,7 @@ final class HomeLink {
         if (read(other, name).equals(Optional.of(home.root()))) {
             return;
         }
-        try {
-            Path link = file(other, name);
-            Files.createDirectories(directory(other));
-            Path draft = Files.writeString(
-                    Files.createTempFile(directory(other), "home", ".tmp"),
-                    home.root().toString());
-            Files.move(draft, link, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw NotAppliedException.unavailable(
-                    other.coordDir() + " cannot be written: " + e.getMessage(), "Check its permissions.", e);
-        }
+        Disk.write(file(other, name), home.root().toString());
     }
 
     static boolean existsIn(GitRepository other) {

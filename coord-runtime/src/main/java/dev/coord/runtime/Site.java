@@ -9,12 +9,12 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.mutex.Lobby;
 import dev.coord.core.queue.Queues;
 import dev.coord.core.work.Workshop;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.github.client.GitHub;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.queue.GitQueues;
-import dev.coord.runtime.queue.SlotRunner;
 import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.work.Manifest;
 import dev.coord.work.WorkSettings;
@@ -93,7 +93,7 @@ final class Site {
                     github,
                     checkouts::target,
                     SettingsFile::queue,
-                    SlotRunner.userCache());
+                    Disk.userCache());
             workshop = new Workshop(checkouts, settings.work(), mechanisms, queues);
         }
         return workshop;

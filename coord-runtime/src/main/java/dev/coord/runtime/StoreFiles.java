@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.coord.NotAppliedException;
 import dev.coord.core.transfer.StoreSummary;
 import dev.coord.core.transfer.StoreTransfer;
-import dev.coord.git.DurableFiles;
+import dev.coord.git.Disk;
 import dev.coord.spi.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,7 +62,7 @@ public final class StoreFiles {
         try (FileChannel channel = create(file, draft)) {
             first.run();
             StoreSummary summary = transfer.export(Channels.newOutputStream(channel));
-            DurableFiles.move(draft, file);
+            Disk.moveDurably(draft, file);
             return summary;
         } catch (IOException e) {
             throw NotAppliedException.unavailable(

@@ -3,10 +3,10 @@ package dev.coord.servers;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.git.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
-import dev.coord.git.queue.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -135,7 +135,7 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         kill();
-        Disk.deleteTree(directory);
+        Disk.delete(directory);
     }
 
     private void kill() {

@@ -3,11 +3,11 @@ package dev.coord.workflow;
 import dev.coord.Agent;
 import dev.coord.Limits;
 import dev.coord.Outcome;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;
 import dev.coord.runtime.catalogue.Catalogue;
-import dev.coord.runtime.queue.SlotRunner;
 import dev.coord.workflow.operations.WorkflowOperations;
 import dev.coord.workflow.run.*;
 import dev.coord.workflow.run.Setup;
@@ -50,7 +50,7 @@ public final class Workflows {
     public static Path usualOutputs(GitCoord coord) {
         return GitRepository.find(coord.directory())
                 .map(GitRepository::coordDir)
-                .orElseGet(SlotRunner::userCache)
+                .orElseGet(Disk::userCache)
                 .resolve("workflows");
     }
 

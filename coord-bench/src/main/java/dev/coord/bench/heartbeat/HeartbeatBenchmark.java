@@ -5,7 +5,7 @@ import dev.coord.bench.measure.Figure;
 import dev.coord.bench.measure.Series;
 import dev.coord.bench.measure.Target;
 import dev.coord.cli.serve.FleetServer;
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Stores;
 import dev.coord.servers.Server;
@@ -60,7 +60,7 @@ public final class HeartbeatBenchmark {
                     Stores.open(database == null ? "file:store" : database.url(), Stores.DEFAULT_NAMESPACE, directory);
             System.out.println(Figure.table(run(effort, store, directory)));
         } finally {
-            Disk.deleteTree(directory);
+            Disk.delete(directory);
         }
     }
 

@@ -6,9 +6,9 @@ import dev.coord.CommitId;
 import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.core.engine.Engine;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
-import dev.coord.git.queue.Disk;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -95,7 +95,7 @@ public final class QueueBenchmark {
                     .run(threads);
         } finally {
             threads.shutdownNow();
-            Disk.deleteTree(root);
+            Disk.delete(root);
         }
     }
 

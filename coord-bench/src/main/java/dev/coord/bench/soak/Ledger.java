@@ -1,6 +1,6 @@
 package dev.coord.bench.soak;
 
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -32,7 +32,7 @@ record Ledger(Path file) {
     }
 
     List<String> all(String kind) {
-        return Disk.read(file)
+        return Disk.readIfRegular(file)
                 .orElse("")
                 .lines()
                 .filter(line -> line.startsWith(kind + " "))

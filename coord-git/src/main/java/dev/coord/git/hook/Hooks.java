@@ -1,10 +1,10 @@
 package dev.coord.git.hook;
 
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
-import dev.coord.git.queue.Disk;
 import dev.coord.spi.repository.RefNames;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,7 +138,7 @@ public final class Hooks {
                                 !Scripts.targetsOf(directory.resolve(hook)).isEmpty())
                         .toList(),
                 targets,
-                Disk.read(repository.coordDir().resolve("overrides.log"))
+                Disk.readIfRegular(repository.coordDir().resolve("overrides.log"))
                         .orElse("")
                         .lines()
                         .flatMap(line -> OverriddenMove.parse(line).stream())
@@ -158,8 +158,8 @@ public final class Hooks {
         requireNoStrangers();
         exclude(STAND_IN_CONFIG);
         exclude(OPTIONS_CONFIG);
-        Disk.deleteTree(apart);
-        GUARDS.stream().map(usual::resolve).filter(Scripts::isOurs).forEach(Disk::deleteTree);
+        Disk.delete(apart);
+        GUARDS.stream().map(usual::resolve).filter(Scripts::isOurs).forEach(Disk::delete);
         if (wanted.containsKey(RECEIVE)) {
             include(OPTIONS_CONFIG, "receive.advertisePushOptions", "true");
         }

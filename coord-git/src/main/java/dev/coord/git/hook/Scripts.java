@@ -2,7 +2,7 @@ package dev.coord.git.hook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,12 +37,12 @@ final class Scripts {
     }
 
     static boolean isOurs(Path hook) {
-        return Disk.read(hook).filter(text -> text.startsWith(HEADER)).isPresent();
+        return Disk.readIfRegular(hook).filter(text -> text.startsWith(HEADER)).isPresent();
     }
 
     /** Returns the branches that a hook guards when Git runs it. */
     static List<String> targetsOf(Path hook) {
-        return Disk.read(hook)
+        return Disk.readIfRegular(hook)
                 .filter(text -> text.startsWith(HEADER + TARGETS) && Files.isExecutable(hook))
                 .flatMap(text -> text.substring(HEADER.length() + TARGETS.length())
                         .lines()

@@ -1,6 +1,7 @@
 package dev.coord.git.queue;
 
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.ProcessTree;
@@ -46,20 +47,20 @@ record Foothold(Path directory) implements AutoCloseable {
             Disk.moveIfPresent(foothold.directory, evicted);
             ProcessTree.endTagged(foothold.name());
             foothold.unlockFrom(evicted);
-            Disk.deleteTree(evicted);
+            Disk.delete(evicted);
         }
         return !found.isEmpty();
     }
 
     /** Returns the checkout that an attempt under this fence began to move, unless it is known to be whole. */
     static Optional<Path> touchedCheckout(Path area, String fence) {
-        return Disk.read(area.resolve(fence + TOUCHED)).map(Path::of);
+        return Disk.readIfRegular(area.resolve(fence + TOUCHED)).map(Path::of);
     }
 
     /** Removes a lock file that stays, if it is known to be abandoned. Returns whether it did. */
     static boolean breakLock(Path lock, Predicate<String> isAbandoned) {
         return stays(lock)
-                && Disk.read(lock).filter(isAbandoned).isPresent()
+                && Disk.readIfRegular(lock).filter(isAbandoned).isPresent()
                 && Disk.io(() -> Files.deleteIfExists(lock));
     }
 
@@ -67,7 +68,9 @@ record Foothold(Path directory) implements AutoCloseable {
     static boolean isLockedByOthers(Path gitDir) {
         Path lock = gitDir.resolve("index.lock");
         return stays(lock)
-                && Disk.read(lock).filter(text -> !text.startsWith(LOCK_MARK)).isPresent();
+                && Disk.readIfRegular(lock)
+                        .filter(text -> !text.startsWith(LOCK_MARK))
+                        .isPresent();
     }
 
     private static boolean stays(Path lock) {
@@ -139,13 +142,14 @@ record Foothold(Path directory) implements AutoCloseable {
     @Override
     public void close() {
         unlockFrom(directory);
-        Disk.deleteTree(directory);
+        Disk.delete(directory);
     }
 
     private void unlockFrom(Path place) {
-        Disk.read(place.resolve("locks"))
+        Disk.readIfRegular(place.resolve("locks"))
                 .map(Path::of)
-                .filter(lock -> Files.isRegularFile(lock) && Disk.read(lock).equals(Optional.of(LOCK_MARK + name())))
+                .filter(lock ->
+                        Files.isRegularFile(lock) && Disk.readIfRegular(lock).equals(Optional.of(LOCK_MARK + name())))
                 .ifPresent(lock -> Disk.moveIfPresent(lock, place.resolve("unlocked")));
     }
 

@@ -7,6 +7,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
@@ -189,7 +190,7 @@ final class LocalTarget extends FencedTarget {
         gitDirs.add(repository.commonDir());
         return gitDirs.stream()
                 .flatMap(gitDir -> Stream.of("rebase-merge", "rebase-apply").map(gitDir::resolve))
-                .flatMap(state -> Disk.read(state.resolve("head-name")).stream())
+                .flatMap(state -> Disk.readIfRegular(state.resolve("head-name")).stream())
                 .anyMatch(name -> name.strip().equals(branchRef));
     }
 

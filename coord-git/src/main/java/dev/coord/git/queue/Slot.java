@@ -3,6 +3,7 @@ package dev.coord.git.queue;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
@@ -56,7 +57,7 @@ public final class Slot implements AutoCloseable {
 
     /** Makes the slot hold exactly this commit, apart from ignored files, and returns its directory. */
     public Path checkOut(CommitId commit) {
-        Path kept = Disk.read(idleNote())
+        Path kept = Disk.readIfRegular(idleNote())
                 .filter(name -> !name.isEmpty())
                 .map(place::resolve)
                 .orElse(null);
@@ -115,7 +116,7 @@ public final class Slot implements AutoCloseable {
         ProcessTree.endTagged(tag());
         for (Path old : Disk.list(place)) {
             try {
-                Disk.deleteTree(old);
+                Disk.delete(old);
                 changingWorktrees("worktree", "remove", "--force", "--force", old.toString());
             } catch (NotAppliedException e) {
                 LOG.debug("What is left of the slot {} stays", old, e);

@@ -1,5 +1,6 @@
 package dev.coord.git.worktree;
 
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import java.io.File;
 import java.nio.file.Files;

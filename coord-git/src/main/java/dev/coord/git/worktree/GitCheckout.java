@@ -8,10 +8,12 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
 import dev.coord.spi.worktree.Checkout;
+import dev.coord.spi.worktree.PathSample;
 import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
 import dev.coord.work.Synced;
@@ -112,7 +114,7 @@ final class GitCheckout implements Checkout {
         if (!nested.isEmpty()) {
             return Optional.of(Refusal.of(
                     ErrorCode.WOULD_LOSE_WORK,
-                    "A commit cannot hold the files of the nested repository " + LocalChanges.sample(nested) + ".",
+                    "A commit cannot hold the files of the nested repository " + PathSample.of(nested) + ".",
                     "Remove its .git, ignore it, or add it as a submodule."));
         }
         List<String> unresolved = changes.conflicted().isEmpty()
@@ -175,7 +177,7 @@ final class GitCheckout implements Checkout {
     private static Refusal conflict(String what, List<String> files) {
         return Refusal.of(
                         ErrorCode.CONFLICT,
-                        what + LocalChanges.sample(files) + ".",
+                        what + PathSample.of(files) + ".",
                         "Edit them to resolve the conflicts, and then run: coord submit --commit MESSAGE")
                 .with("files", files);
     }

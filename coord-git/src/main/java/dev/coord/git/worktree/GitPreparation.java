@@ -5,6 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
@@ -78,7 +79,7 @@ final class GitPreparation implements Preparation {
     }
 
     private static List<Path> journals(GitRepository repository) {
-        return Disk.children(repository.coordDir().resolve("preparing")).stream()
+        return Disk.list(repository.coordDir().resolve("preparing")).stream()
                 .filter(file -> file.toString().endsWith(JOURNAL))
                 .toList();
     }
@@ -123,7 +124,7 @@ final class GitPreparation implements Preparation {
     /** Such a branch has its predecessor's commits but perhaps not the rest, so a hand-over looks further back. */
     private boolean isHalfMade(String branch) {
         return journals(repository).stream()
-                .map(file -> Disk.parse(Disk.read(file).orElse("")))
+                .map(file -> PropertiesText.parse(Disk.read(file).orElse("")))
                 .filter(plan -> branch.equals(plan.getProperty("branch")))
                 .anyMatch(plan -> Site.at(repository, Path.of(plan.getProperty("path")))
                         .flatMap(ManifestFile::read)
@@ -155,7 +156,7 @@ final class GitPreparation implements Preparation {
     }
 
     private static void mergeInto(Path from, Path to) {
-        for (Path child : Disk.children(from)) {
+        for (Path child : Disk.list(from)) {
             Path place = to.resolve(child.getFileName());
             if (Disk.isDirectory(child) && Disk.isDirectory(place)) {
                 mergeInto(child, place);
@@ -188,7 +189,7 @@ final class GitPreparation implements Preparation {
                 plan.setProperty("branch", manifest.branch());
                 plan.setProperty("base", base.value());
             }
-            Disk.write(journal, Disk.format(plan));
+            Disk.write(journal, PropertiesText.format(plan));
             List<String> words = new ArrayList<>(List.of("worktree", "add", "--quiet", "--no-checkout"));
             words.addAll(
                     newBranch
@@ -265,7 +266,7 @@ final class GitPreparation implements Preparation {
     /** Nobody was ever given a worktree that has no manifest, so it holds nobody's work. */
     @Override
     public void undo() {
-        Properties plan = Disk.parse(Disk.read(journal).orElse(""));
+        Properties plan = PropertiesText.parse(Disk.read(journal).orElse(""));
         if (plan.containsKey("path")) {
             Path path = Path.of(plan.getProperty("path"));
             Optional<Site> site = Site.at(repository, path);
@@ -290,7 +291,7 @@ final class GitPreparation implements Preparation {
     /** The link back to the repository goes last, so that a crash here leaves the directory provably coord's. */
     private static void discard(Site site) {
         if (site.isIntact()) {
-            Disk.children(site.path()).stream()
+            Disk.list(site.path()).stream()
                     .filter(child -> !child.endsWith(".git"))
                     .forEach(Disk::delete);
             Disk.delete(site.path());

@@ -1,5 +1,6 @@
 package dev.coord.git.worktree;
 
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.process.RawPath;
 import java.nio.file.Path;

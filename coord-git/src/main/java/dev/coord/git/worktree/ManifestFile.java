@@ -3,6 +3,7 @@ package dev.coord.git.worktree;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Token;
+import dev.coord.git.Disk;
 import dev.coord.task.TaskId;
 import dev.coord.work.HandOver;
 import dev.coord.work.Manifest;
@@ -49,12 +50,12 @@ final class ManifestFile {
                 fields.setProperty("handover.snapshot", handOver.snapshot());
             }
         }
-        return Disk.format(fields);
+        return PropertiesText.format(fields);
     }
 
     static Worktree parse(Path path, String text, String source) {
         try {
-            Properties fields = Disk.parse(text);
+            Properties fields = PropertiesText.parse(text);
             String task = fields.getProperty("task");
             Manifest manifest = new Manifest(
                     required(fields, "agent"),

@@ -1,6 +1,7 @@
 package dev.coord.git.worktree;
 
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ final class OrphanedLocks {
     }
 
     private static boolean mayOwn(Path process, Lock lock) {
-        if (look(() -> Disk.children(process.resolve("fd"))).orElse(List.of()).stream()
+        if (look(() -> Disk.list(process.resolve("fd"))).orElse(List.of()).stream()
                 .anyMatch(descriptor -> target(descriptor).equals(Optional.of(lock.file)))) {
             return true;
         }

@@ -3,6 +3,7 @@ package dev.coord.git.worktree;
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;

@@ -4,11 +4,12 @@ import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
 import dev.coord.git.process.RawPath;
-import dev.coord.work.LocalChanges;
+import dev.coord.spi.worktree.PathSample;
 import dev.coord.work.Removed;
 import dev.coord.work.Worktree;
 import java.nio.file.Files;
@@ -73,12 +74,12 @@ final class Removal {
         }
         List<String> nested = nestedRepositories();
         if (!nested.isEmpty()) {
-            return beyondSnapshot("the nested repository " + LocalChanges.sample(nested), "Move it out first.");
+            return beyondSnapshot("the nested repository " + PathSample.of(nested), "Move it out first.");
         }
         List<String> submodules = submodulesWithWork(site.git());
         if (!submodules.isEmpty()) {
             return beyondSnapshot(
-                    "changes or unpushed commits in the submodule " + LocalChanges.sample(submodules),
+                    "changes or unpushed commits in the submodule " + PathSample.of(submodules),
                     "Push or discard them first.");
         }
         try (IndexCopy index = new IndexCopy(site)) {
@@ -86,7 +87,7 @@ final class Removal {
             return hidden.isEmpty()
                     ? Optional.empty()
                     : beyondSnapshot(
-                            "edits hidden by assume-unchanged or skip-worktree in " + LocalChanges.sample(hidden),
+                            "edits hidden by assume-unchanged or skip-worktree in " + PathSample.of(hidden),
                             "Clear the mark with git update-index first.");
         }
     }
@@ -195,7 +196,7 @@ final class Removal {
             return false;
         }
         if (!Disk.exists(submodule.resolve(".git"))) {
-            return !Disk.children(submodule).isEmpty();
+            return !Disk.list(submodule).isEmpty();
         }
         Git git = Git.in(submodule);
         return !git.run("status", "--porcelain", "--untracked-files=all", "--ignore-submodules=none")

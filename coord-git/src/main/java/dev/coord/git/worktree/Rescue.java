@@ -1,7 +1,7 @@
 package dev.coord.git.worktree;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.DurableFiles;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
@@ -105,7 +105,7 @@ public final class Rescue {
             }
             git.run("bundle", "verify", "--quiet", draft.toString());
             return Disk.io(() -> {
-                DurableFiles.move(draft, bundle);
+                Disk.moveDurably(draft, bundle);
                 return new Saved(ref, bundle);
             });
         } finally {

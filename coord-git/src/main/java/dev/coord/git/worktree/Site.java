@@ -2,6 +2,7 @@ package dev.coord.git.worktree;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.RawPath;
@@ -29,7 +30,7 @@ record Site(GitRepository repository, Path path, Path gitDir) {
     static List<Site> all(GitRepository repository) {
         List<Site> sites = new ArrayList<>();
         repository.mainCheckout().ifPresent(main -> sites.add(new Site(repository, main, repository.commonDir())));
-        for (Path gitDir : Disk.children(repository.commonDir().resolve("worktrees"))) {
+        for (Path gitDir : Disk.list(repository.commonDir().resolve("worktrees"))) {
             Optional.of(gitDir)
                     .filter(Disk::isDirectory)
                     .flatMap(directory -> Disk.read(directory.resolve("gitdir")))

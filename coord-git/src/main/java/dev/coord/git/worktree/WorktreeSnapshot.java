@@ -1,6 +1,7 @@
 package dev.coord.git.worktree;
 
 import dev.coord.CommitId;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.process.RawPath;
 import dev.coord.work.Worktree;
@@ -79,7 +80,7 @@ record WorktreeSnapshot(
         if (!message.startsWith(SUBJECT)) {
             return Optional.empty();
         }
-        Properties notes = Disk.parse(message.substring(SUBJECT.length()));
+        Properties notes = PropertiesText.parse(message.substring(SUBJECT.length()));
         List<String> parts = git.run("rev-parse", commit + "^1", commit + "^2^{tree}", commit + "^{tree}")
                 .output()
                 .lines()
@@ -109,8 +110,9 @@ record WorktreeSnapshot(
         }
         List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", files));
         parents.forEach(parent -> arguments.addAll(List.of("-p", parent)));
-        CommitId commit = new CommitId(git.feed(SUBJECT + Disk.format(notes), arguments.toArray(String[]::new))
-                .line());
+        CommitId commit =
+                new CommitId(git.feed(SUBJECT + PropertiesText.format(notes), arguments.toArray(String[]::new))
+                        .line());
         String ref = REFS + worktree.manifest().token() + "-" + commit.abbreviated();
         git.run("update-ref", ref, commit.value());
         return ref;

@@ -2,6 +2,7 @@ package dev.coord.git.worktree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.testkit.ScratchRepository;

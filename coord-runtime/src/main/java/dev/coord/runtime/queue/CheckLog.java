@@ -3,7 +3,7 @@ package dev.coord.runtime.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.CommitId;
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import dev.coord.queue.Verdict;
 import dev.coord.spi.repository.CheckResult;
 import java.io.FileOutputStream;
@@ -75,7 +75,7 @@ final class CheckLog implements AutoCloseable {
         logs.stream()
                 .limit(Math.max(0, logs.size() - KEPT_FILES))
                 .filter(old -> !old.equals(file))
-                .forEach(Disk::deleteTree);
+                .forEach(Disk::delete);
         return new CheckResult(verdict, check, file.toString(), end(0, CheckResult.TAIL_BYTES));
     }
 
@@ -94,7 +94,7 @@ final class CheckLog implements AutoCloseable {
     @Override
     public void close() {
         if (!kept) {
-            Disk.deleteTree(file);
+            Disk.delete(file);
         }
     }
 }

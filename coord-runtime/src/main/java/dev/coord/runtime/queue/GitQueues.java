@@ -1,6 +1,7 @@
 package dev.coord.runtime.queue;
 
 import dev.coord.core.queue.Queues;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.git.queue.GitQueueRepository;
 import dev.coord.github.client.GitHub;
@@ -22,7 +23,7 @@ public final class GitQueues {
      *
      * @param remote where the targets live, or null if they are local
      * @param settings reads the text of the settings file, which is empty if the target has none
-     * @param cache where the slots live, such as {@link SlotRunner#userCache()}
+     * @param cache where the slots live, such as {@link Disk#userCache()}
      */
     public static Queues of(
             GitRepository repository,

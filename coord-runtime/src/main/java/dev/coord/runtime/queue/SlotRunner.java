@@ -3,6 +3,7 @@ package dev.coord.runtime.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.CommitId;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.git.queue.Slot;
 import dev.coord.queue.NamedCheck;
@@ -14,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 
 /** Runs checks in worktrees under a cache directory, and keeps the output of those that do not pass. */
@@ -23,7 +23,7 @@ public final class SlotRunner implements CheckRunner {
     private final Path slots;
     private final Map<String, String> environment;
 
-    /** @param cache a directory outside every checkout, such as {@link #userCache()} */
+    /** @param cache a directory outside every checkout, such as {@link Disk#userCache()} */
     public SlotRunner(GitRepository repository, Path cache) {
         this(repository, cache, Map.of());
     }
@@ -34,16 +34,6 @@ public final class SlotRunner implements CheckRunner {
         this.repository = repository;
         UUID name = UUID.nameUUIDFromBytes(repository.commonDir().toString().getBytes(UTF_8));
         slots = cache.resolve("slots").resolve(name.toString().substring(0, 13));
-    }
-
-    /** Returns coord's directory in the user's cache, as {@code XDG_CACHE_HOME} places it. */
-    public static Path userCache() {
-        return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
-                .map(Path::of)
-                .filter(Path::isAbsolute)
-                .orElseGet(
-                        () -> Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".cache"))
-                .resolve("coord");
     }
 
     @Override

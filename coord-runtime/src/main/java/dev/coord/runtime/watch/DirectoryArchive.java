@@ -1,7 +1,7 @@
 package dev.coord.runtime.watch;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.DurableFiles;
+import dev.coord.git.Disk;
 import dev.coord.watch.Archive;
 import java.io.IOException;
 import java.io.Writer;
@@ -40,7 +40,7 @@ public record DirectoryArchive(Path directory) implements Archive {
             if (Files.exists(file) && !isStartOf(file, draft)) {
                 Files.copy(file, folder.resolve(day + ".replaced-" + UUID.randomUUID()));
             }
-            DurableFiles.move(draft, file);
+            Disk.moveDurably(draft, file);
             return file.toString();
         } catch (IOException e) {
             throw NotAppliedException.unavailable(

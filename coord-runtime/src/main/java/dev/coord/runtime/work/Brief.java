@@ -3,8 +3,8 @@ package dev.coord.runtime.work;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.spi.worktree.PathSample;
 import dev.coord.task.Task;
-import dev.coord.work.LocalChanges;
 import dev.coord.work.Synced;
 import dev.coord.work.Work;
 import java.io.IOException;
@@ -35,8 +35,8 @@ record Brief(Path file) implements AutoCloseable {
             parts.add("This worktree continues from the branch " + earlier.branch()
                     + (earlier.snapshot() == null ? "." : ", with the changes that were not committed there."));
             if (!earlier.leftInSnapshot().isEmpty()) {
-                parts.add("Changes to " + LocalChanges.sample(earlier.leftInSnapshot()) + " are only in "
-                        + earlier.snapshot() + ".");
+                parts.add("Changes to " + PathSample.of(earlier.leftInSnapshot()) + " are only in " + earlier.snapshot()
+                        + ".");
             }
         });
         work.lastRejection().ifPresent(rejection -> {

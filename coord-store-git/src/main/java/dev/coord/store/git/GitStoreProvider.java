@@ -2,6 +2,7 @@ package dev.coord.store.git;
 
 import dev.coord.Durations;
 import dev.coord.NotAppliedException;
+import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
@@ -59,10 +60,7 @@ public final class GitStoreProvider implements StoreProvider {
     }
 
     private static Path cache(Path workingDirectory) {
-        String home = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        Path cache = (home.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(home))
-                .resolve("coord")
-                .toAbsolutePath();
+        Path cache = Disk.userCache();
         try (ProcessLock lock = ProcessLock.acquire(cache.resolve("store.lock"), Duration.ofMinutes(1))) {
             Git.in(workingDirectory)
                     .run(

@@ -1,36 +1,36 @@
-package dev.coord.git.worktree;
+package dev.coord.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** File operations that report a failure as coord's own fault type, and never follow a link. */
-final class Disk {
-    interface Action<T> {
+/** File operations for places where another process may remove a file at any moment. A failure is {@code unavailable}. */
+public final class Disk {
+    /** An operation on files. */
+    public interface Action<T> {
         T run() throws IOException;
     }
 
     private Disk() {}
 
-    static <T> T io(Action<T> action) {
+    /** Runs an operation, and reports its failure as coord's own. */
+    public static <T> T io(Action<T> action) {
         try {
             return action.run();
         } catch (IOException | UncheckedIOException e) {
@@ -39,23 +39,25 @@ final class Disk {
         }
     }
 
-    static boolean exists(Path path) {
+    /** Returns whether anything is there, a broken link included. */
+    public static boolean exists(Path path) {
         return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
     }
 
-    static Path parent(Path path) {
+    public static Path parent(Path path) {
         return requireNonNull(path.getParent());
     }
 
     /** Resolves the links in as much of a path as exists. */
-    static Path real(Path path) {
+    public static Path real(Path path) {
         Path absolute = path.toAbsolutePath();
         return Files.exists(absolute)
                 ? io(absolute::toRealPath)
                 : real(parent(absolute)).resolve(absolute.getFileName()).normalize();
     }
 
-    static Optional<String> read(Path file) {
+    /** Returns a small file's text, unless it is missing. */
+    public static Optional<String> read(Path file) {
         return io(() -> {
             try {
                 return Optional.of(new String(Files.readAllBytes(file), UTF_8));
@@ -66,45 +68,48 @@ final class Disk {
     }
 
     /** Replaces a file in one step, so that a reader or a crash sees all of it or none. */
-    static void write(Path file, String content) {
+    public static void write(Path file, String content) {
         Path next = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
         io(() -> Files.createDirectories(parent(file)));
         io(() -> Files.move(Files.writeString(next, content), file, StandardCopyOption.ATOMIC_MOVE));
     }
 
-    static List<Path> children(Path directory) {
+    /** Returns a directory's entries in order; none if there is no such directory. */
+    public static List<Path> list(Path directory) {
         return io(() -> {
             try (Stream<Path> children = Files.list(directory)) {
                 return children.sorted().toList();
-            } catch (NoSuchFileException e) {
+            } catch (NoSuchFileException | NotDirectoryException e) {
                 return List.of();
             }
         });
     }
 
-    static void copy(Path from, Path to) {
+    /** Copies a file or a directory with all in it, and follows no link. */
+    public static void copy(Path from, Path to) {
         io(() -> Files.createDirectories(parent(to)));
         if (isDirectory(from)) {
             io(() -> Files.createDirectory(to));
-            children(from).forEach(child -> copy(child, to.resolve(child.getFileName())));
+            list(from).forEach(child -> copy(child, to.resolve(child.getFileName())));
         } else {
             io(() -> Files.copy(from, to, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES));
         }
     }
 
-    static void delete(Path path) {
+    /** Removes a file or a directory with all in it, and follows no link. */
+    public static void delete(Path path) {
         if (isDirectory(path)) {
             // Build tools such as Go's leave directories that are read-only.
             path.toFile().setWritable(true);
-            children(path).forEach(Disk::delete);
+            list(path).forEach(Disk::delete);
         }
         io(() -> Files.deleteIfExists(path));
     }
 
     /** Returns a number that changes when any file beneath a directory is written, added or removed. */
-    static long fingerprint(Path directory) {
+    public static long fingerprint(Path directory) {
         long sum = 0;
-        for (Path child : children(directory)) {
+        for (Path child : list(directory)) {
             var file = io(() -> Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
             sum = 31 * sum + Objects.hash(child.getFileName(), file.size(), file.lastModifiedTime());
             sum = 31 * sum + (file.isDirectory() ? fingerprint(child) : 0);
@@ -112,27 +117,47 @@ final class Disk {
         return sum;
     }
 
-    static boolean isDirectory(Path path) {
+    /** Returns whether it is a directory, and no link to one. */
+    public static boolean isDirectory(Path path) {
         return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
     }
 
-    static String format(Properties properties) {
-        StringWriter text = new StringWriter();
-        return io(() -> {
-            properties.store(text, null);
-            return text.toString()
-                    .lines()
-                    .filter(line -> !line.startsWith("#"))
-                    .sorted()
-                    .collect(Collectors.joining("\n", "", "\n"));
+    /** Does what {@link #read} does, and takes anything but a regular file for a missing one. */
+    public static Optional<String> readIfRegular(Path file) {
+        return Files.isRegularFile(file) ? read(file) : Optional.empty();
+    }
+
+    /** Renames a file or directory, unless it or its destination's directory is missing. */
+    public static void moveIfPresent(Path from, Path to) {
+        io(() -> {
+            try {
+                return Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+            } catch (NoSuchFileException e) {
+                return from;
+            }
         });
     }
 
-    static Properties parse(String text) {
-        Properties properties = new Properties();
-        return io(() -> {
-            properties.load(new StringReader(text));
-            return properties;
-        });
+    /** Flushes a draft, renames it over a file in the same directory, and flushes that, so that it outlasts a loss of power. */
+    public static void moveDurably(Path draft, Path file) throws IOException {
+        flush(draft);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        flush(parent(file));
+    }
+
+    /** Returns coord's directory in the user's cache, as {@code XDG_CACHE_HOME} places it. */
+    public static Path userCache() {
+        return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(
+                        () -> Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".cache"))
+                .resolve("coord");
+    }
+
+    private static void flush(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
     }
 }
