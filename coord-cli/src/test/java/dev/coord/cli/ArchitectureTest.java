@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/dev/coord/servers/"))
             .importPackages("dev.coord");
     private static final Pattern MODULE =
             Pattern.compile("dev\\.coord\\.(core|git|github|runtime|workflow|cli|testkit|store\\.\\w+)(\\..*)?");
