@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.coord.ErrorCode;
 import dev.coord.Token;
+import dev.coord.cli.stored.Tables;
 import dev.coord.core.engine.Json;
 import dev.coord.git.process.Child;
 import dev.coord.runtime.GitCoord;
@@ -30,12 +31,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Whatever {@code pins.txt} lists of the three doors is still there. {@code -Dcoord.update} adds what is new to it. */
+/** Whatever {@code pins.txt} lists of the three doors and the stored records is still there. {@code -Dcoord.update} adds what is new to it. */
 class PinnedDoorsTest {
     private static final Path FILE = Path.of("src", "test", "resources", "pins.txt");
     private static final String PREFACE = """
             # What programs may depend on. Lines and words are added, never changed: see docs/compatibility.md.
-            # A field with no type was seen only as null or empty. A number in "takes" is a word's place on the command line.
+            # A printed field with no type was seen only as null or empty. A number under "takes" is a word's place.
             """;
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
@@ -63,6 +64,8 @@ class PinnedDoorsTest {
         noteInputs();
         noteTools(cli);
         noteRoutes(cli);
+        // A fixture shows only the fields that happen to be set in it.
+        Tables.all().forEach((table, type) -> seen.add("stored " + table, Tables.fields(type)));
 
         assertThat(CommandNames.ALL)
                 .extracting(Operation::name)

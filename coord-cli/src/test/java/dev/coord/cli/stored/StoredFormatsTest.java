@@ -6,16 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaField;
-import com.tngtech.archunit.core.domain.JavaModifier;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.coord.CommitId;
 import dev.coord.cli.Cli;
 import dev.coord.core.engine.Json;
-import dev.coord.core.engine.Row;
-import dev.coord.core.engine.Table;
 import dev.coord.runtime.Stores;
 import dev.coord.servers.Server;
 import dev.coord.spi.store.Key;
@@ -26,13 +19,11 @@ import dev.coord.spi.store.Store;
 import dev.coord.spi.store.StoredRecord;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,7 +86,7 @@ class StoredFormatsTest {
 
     @Test
     void everyKindOfRecordIsStoredAndReadsBackWithEveryField() throws Exception {
-        Map<String, Class<?>> tables = tables();
+        Map<String, Class<?>> tables = Tables.all();
         Set<String> stored = new TreeSet<>();
         for (Fixture fixture : Fixture.all()) {
             for (JsonNode record : fixture.lines("key")) {
@@ -213,26 +204,6 @@ class StoredFormatsTest {
                 .contains("logout", "ready");
         assertThat(call(alice, "status").path("entries")).isEmpty();
         call(alice, "store verify");
-    }
-
-    /** Returns the type of each table's records, from every constant that names one. */
-    private static Map<String, Class<?>> tables() throws IllegalAccessException {
-        Map<String, Class<?>> tables = new TreeMap<>();
-        for (JavaClass type : new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("dev.coord.core", "dev.coord.runtime", "dev.coord.workflow")) {
-            for (JavaField declared : type.getFields()) {
-                if (declared.getModifiers().contains(JavaModifier.STATIC)
-                        && (declared.getRawType().isEquivalentTo(Table.class)
-                                || declared.getRawType().isEquivalentTo(Row.class))) {
-                    Field field = declared.reflect();
-                    field.setAccessible(true);
-                    Row<?> row = field.get(null) instanceof Table<?> table ? table.at() : (Row<?>) field.get(null);
-                    tables.put(row.key().text().replaceFirst("/.*", ""), row.type());
-                }
-            }
-        }
-        return tables;
     }
 
     /** A later release may add fields, and may not lose or change any. */
