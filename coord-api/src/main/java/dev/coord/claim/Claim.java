@@ -3,6 +3,7 @@ package dev.coord.claim;
 import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.lease.Lease;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,5 +1,6 @@
 package dev.coord.event;
 
+import dev.coord.NotAppliedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,8 @@
 package dev.coord.lease;
 
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.RefusedException;
 import dev.coord.Token;
 import java.time.Duration;
 import java.util.Optional;

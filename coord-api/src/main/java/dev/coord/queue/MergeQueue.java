@@ -1,6 +1,7 @@
 package dev.coord.queue;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import java.util.List;
 import java.util.Optional;

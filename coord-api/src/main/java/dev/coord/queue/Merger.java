@@ -1,5 +1,6 @@
 package dev.coord.queue;
 
+import dev.coord.CoordException;
 import dev.coord.Outcome;
 import java.time.Duration;
 

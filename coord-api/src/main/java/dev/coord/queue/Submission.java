@@ -1,5 +1,6 @@
 package dev.coord.queue;
 
+import dev.coord.NotAppliedException;
 import java.time.Duration;
 
 /**

@@ -1,5 +1,6 @@
 package dev.coord.watch;
 
+import dev.coord.NotAppliedException;
 import java.time.LocalDate;
 import java.util.List;
 

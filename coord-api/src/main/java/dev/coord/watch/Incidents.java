@@ -1,5 +1,6 @@
 package dev.coord.watch;
 
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,10 @@
 package dev.coord.work;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.RefusedException;
 import dev.coord.Token;
 import dev.coord.claim.Overlap;
 import dev.coord.queue.Rejection;

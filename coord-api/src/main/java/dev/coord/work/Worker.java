@@ -1,5 +1,6 @@
 package dev.coord.work;
 
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,10 +1,12 @@
 package dev.coord.runtime;
 
+import dev.coord.NotAppliedException;
 import dev.coord.runtime.yaml.JsonValues;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
+import dev.coord.task.Tasks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.RefusedException;
 import dev.coord.core.engine.Json;
 import dev.coord.runtime.yaml.UserFiles;
 import dev.coord.workflow.definition.*;

@@ -1,6 +1,7 @@
 package dev.coord.spi.repository;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
 import dev.coord.queue.NamedCheck;
 import java.util.List;
 

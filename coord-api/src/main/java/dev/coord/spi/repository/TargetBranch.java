@@ -1,6 +1,8 @@
 package dev.coord.spi.repository;
 
 import dev.coord.CommitId;
+import dev.coord.NotAppliedException;
+import dev.coord.RefusedException;
 import java.util.List;
 import java.util.Optional;
 

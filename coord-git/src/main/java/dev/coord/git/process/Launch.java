@@ -1,5 +1,6 @@
 package dev.coord.git.process;
 
+import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import java.io.File;

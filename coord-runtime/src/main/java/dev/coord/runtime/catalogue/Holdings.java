@@ -1,5 +1,7 @@
 package dev.coord.runtime.catalogue;
 
+import dev.coord.lease.Resource;
+import dev.coord.task.TaskId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.coord.testkit.contract;
 
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.coord.spi.store.Store;
 import dev.coord.testkit.ManualClock;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.coord.testkit.contract;
 
+import dev.coord.spi.store.Store;
 import java.util.Locale;
 
 /** The rules of {@link Store}, by which the contract's failures are named. */

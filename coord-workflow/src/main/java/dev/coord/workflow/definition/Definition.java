@@ -1,5 +1,6 @@
 package dev.coord.workflow.definition;
 
+import dev.coord.NotAppliedException;
 import dev.coord.workflow.Problem;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.coord.workflow.run;
 
 import dev.coord.Outcome;
+import dev.coord.RefusedException;
 import dev.coord.Token;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
