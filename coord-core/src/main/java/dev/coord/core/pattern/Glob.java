@@ -57,8 +57,26 @@ final class Glob {
 
     /** Returns a path that both match. */
     Optional<String> commonPath(Glob other) {
+        if (!agreeUpToADeep(other, 0, 0, 1)
+                || !agreeUpToADeep(other, segments.size() - 1, other.segments.size() - 1, -1)) {
+            return Optional.empty();
+        }
         List<String> names = new ArrayList<>();
         return search(other, 0, 0, names, new BitSet()) ? Optional.of(String.join("/", names)) : Optional.empty();
+    }
+
+    /** Two patterns with braces make up to a million pairs, and most of those that do not overlap differ at an end. */
+    private boolean agreeUpToADeep(Glob other, int start, int otherStart, int step) {
+        for (int i = 0; i < Math.min(segments.size(), other.segments.size()); i++) {
+            Segment mine = segments.get(start + i * step);
+            Segment theirs = other.segments.get(otherStart + i * step);
+            if (mine.equals(DEEP) || theirs.equals(DEEP)) {
+                return true;
+            } else if (!mine.endsAgree(theirs)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Optional<String> spelledBeneath(Glob above) {

@@ -49,9 +49,15 @@ public final class PathPattern {
         List<String> marked = plain.stream()
                 .map(one -> Glob.parse(one).isPlain() && paths.isDirectory(one) ? one + "/" : one)
                 .toList();
-        return marked.size() > 1 && marked.equals(plain)
-                ? List.of(text.replaceAll("^(\\./+)+", "").replaceAll("/+", "/"))
-                : marked;
+        String compact = text.replaceAll("^(\\./+)+", "").replaceAll("/+", "/");
+        // Without its "./", a choice that is empty or starts with a slash would mean something else.
+        boolean staysOne = marked.size() > 1
+                && marked.equals(plain)
+                && Braces.expand(compact).stream().noneMatch(one -> one.isEmpty() || one.startsWith("/"));
+        List<String> canonical = staysOne ? List.of(compact) : marked;
+        // A stored pattern that could not be read back would stand in the way of every later claim.
+        canonical.forEach(PathPattern::of);
+        return canonical;
     }
 
     /** Returns the text that it was compiled from. */
@@ -93,7 +99,7 @@ public final class PathPattern {
 
     private static List<String> alternatives(String text, String typed) {
         return Braces.expand(text).stream()
-                .map(one -> resolveDots(one, typed))
+                .map(one -> resolveDots(Normalizer.normalize(one, Normalizer.Form.NFC), typed))
                 .distinct()
                 .toList();
     }
@@ -116,7 +122,11 @@ public final class PathPattern {
                 names.add(part);
             }
         }
-        return names.isEmpty() ? "**" : String.join("/", names) + (directory ? "/" : "");
+        String resolved = names.isEmpty() ? "**" : String.join("/", names) + (directory ? "/" : "");
+        if (ABSOLUTE.matcher(resolved).find()) {
+            throw outside(typed);
+        }
+        return resolved;
     }
 
     private static NotAppliedException outside(String typed) {

@@ -53,10 +53,32 @@ final class Segment {
         return literal;
     }
 
+    /** Returns false if they differ before the first star or after the last, which rules out most pairs with no search. */
+    boolean endsAgree(Segment other) {
+        return agreeUpToAStar(symbols, 0, other.symbols, 0, 1)
+                && agreeUpToAStar(symbols, symbols.length - 1, other.symbols, other.symbols.length - 1, -1);
+    }
+
+    private static boolean agreeUpToAStar(int[] left, int leftStart, int[] right, int rightStart, int step) {
+        for (int i = 0; i < Math.min(left.length, right.length); i++) {
+            int a = left[leftStart + i * step];
+            int b = right[rightStart + i * step];
+            if (a == STAR || b == STAR) {
+                return true;
+            } else if (a != b && a != ONE && b != ONE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Returns a short valid name that both match, by a search of the product of their automata. */
     Optional<String> commonName(Segment other) {
         if (literal && other.literal) {
             return text.equals(other.text) ? Optional.of(text) : Optional.empty();
+        }
+        if (!endsAgree(other)) {
+            return Optional.empty();
         }
         State start = new State(0, 0, 0);
         Map<State, Step> reachedBy = new HashMap<>(Map.of(start, new Step(start, STAR)));

@@ -3,7 +3,9 @@ package dev.coord.core.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Json;
 import java.io.BufferedReader;
@@ -22,6 +24,12 @@ import java.util.zip.CRC32;
 /** The lines of an export, with their checksum. */
 final class ExportFile {
     static final int FORMAT = 1;
+
+    /** Several times the largest value that a store takes, with every character escaped. */
+    private static final int LINE_CHARS = 32 << 20;
+
+    private static final ObjectReader STRICT =
+            Json.mapper().reader().with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
     record Header(int coordExport, long revision, Instant time, long trimmedThrough, long lastSeq, long records) {
         StoreSummary summary() {
@@ -59,11 +67,22 @@ final class ExportFile {
     /** Reads lines, and at the end checks their checksum. */
     static final class In {
         private final BufferedReader reader;
+        private long charsSinceLine;
         private final CRC32 checksum = new CRC32();
         private long lineNumber;
 
         In(InputStream stream) {
-            reader = new BufferedReader(new InputStreamReader(stream, UTF_8));
+            reader = new BufferedReader(new InputStreamReader(stream, UTF_8) {
+                @Override
+                public int read(char[] buffer, int offset, int length) throws IOException {
+                    if (charsSinceLine > LINE_CHARS) {
+                        throw broken("is longer than " + LINE_CHARS + " characters");
+                    }
+                    int count = super.read(buffer, offset, length);
+                    charsSinceLine += count;
+                    return count;
+                }
+            });
         }
 
         Header header() {
@@ -76,18 +95,28 @@ final class ExportFile {
                                 "Upgrade coord.")
                         : broken("is not the start of an export");
             }
-            return Json.mapper().convertValue(first, Header.class);
+            try {
+                Header header = STRICT.treeToValue(first, Header.class);
+                if (header.records < 0 || header.trimmedThrough < 0 || header.lastSeq < header.trimmedThrough) {
+                    throw broken("has an impossible count");
+                }
+                return header;
+            } catch (JsonProcessingException e) {
+                throw broken("is not the start of an export");
+            }
         }
 
         <T> T read(Class<T> type) {
             try {
                 lineNumber++;
+                charsSinceLine = 0;
                 String line = reader.readLine();
                 if (line == null) {
                     throw broken("is missing: the file was cut short");
                 }
+                line = lineNumber == 1 ? line.replaceFirst("^\\uFEFF", "") : line;
                 checksum.update(line.getBytes(UTF_8));
-                return Optional.ofNullable(Json.mapper().readValue(line, type)).orElseThrow(() -> broken("is empty"));
+                return Optional.ofNullable(STRICT.readValue(line, type)).orElseThrow(() -> broken("is empty"));
             } catch (JsonProcessingException e) {
                 throw broken("is not what an export has there");
             } catch (IOException e) {

@@ -63,6 +63,7 @@ class PathPatternTest {
             ./              | **
             dir             | dir/
             ./{a,b}//c      | {a,b}/c
+            ./{a,}          | a **
             {dir,file}      | dir/ file
             cafe\u0301      | caf\u00e9
             /repo/dir/*.md  | dir/*.md
@@ -74,7 +75,19 @@ class PathPatternTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"..", "a/../../b", "{a,../b}", "/etc/passwd", "C:\\x", "{/etc,a}", "**/..", "", "a\nb", "{,a}"})
+            strings = {
+                "..",
+                "a/../../b",
+                "{a,../b}",
+                "/etc/passwd",
+                "C:\\x",
+                "{/etc,a}",
+                "**/..",
+                "",
+                "a\nb",
+                "{,a}",
+                "./C:/x"
+            })
     void whatLeavesTheRepositoryOrIsNoPathIsRefused(String typed) {
         assertThatThrownBy(() -> PathPattern.canonical(typed, new Repo())).isInstanceOf(NotAppliedException.class);
     }
