@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** What a merger does while it holds one grant of the lease, a step at a time. Only the merger's thread steps it. */
 final class Term implements AutoCloseable {
     private static final int PINS_WORTH_DROPPING = 200;
+    private static final int FIRST_REST_IN_POLLS = 16;
+    private static final int MOST_DOUBLINGS_OF_REST = 4;
 
     /** When to step again. */
     enum Pace {
@@ -47,6 +49,8 @@ final class Term implements AutoCloseable {
     private @Nullable Pipeline pipeline;
     private Deadline tipTrustedUntil;
     private @Nullable List<CommitId> published;
+    private @Nullable Deadline restUntil;
+    private int restsSinceLanding;
 
     Term(Post post, Lease lease, Tally tally, Bell bell) {
         this.post = post;
@@ -82,10 +86,12 @@ final class Term implements AutoCloseable {
             distrustTip();
             return lander.settle(intent) == TargetBranch.Settlement.PENDING ? Pace.WAITING : Pace.BUSY;
         }
-        if (state.control().isStopped()) {
+        if (state.control().isStopped()
+                || (state.control().pause() != null && restUntil != null && !restUntil.hasPassed())) {
             dropPipeline();
             return Pace.IDLE;
         }
+        restUntil = null;
         Pipeline current = pipeline;
         if (current == null
                 || (!state.open().isEmpty() && (tipTrustedUntil.hasPassed() || (thorough && runs.isEmpty())))) {
@@ -104,10 +110,7 @@ final class Term implements AutoCloseable {
         }
         Optional<CheckResult> cannotRun = plan.red().filter(red -> red.verdict() instanceof Verdict.CouldNotRun);
         if (cannotRun.isPresent()) {
-            pause(
-                    Verdicts.describe(cannotRun.get()) + "\nIt cannot run on " + post.target()
-                            + " itself. Mend that, and then: coord queue resume",
-                    true);
+            rest(cannotRun.get());
             return Pace.BUSY;
         }
         if (state.control().pause() != null) {
@@ -119,6 +122,17 @@ final class Term implements AutoCloseable {
         }
         lander.tidy(runs.isEmpty() ? 1 : PINS_WORTH_DROPPING);
         return runs.isEmpty() ? Pace.IDLE : Pace.WAITING;
+    }
+
+    /** Pauses and later starts over, since the cause may pass with nobody there to resume, as a full disk does. */
+    private void rest(CheckResult cannotRun) {
+        pause(
+                Verdicts.describe(cannotRun) + "\nIt cannot run on " + post.target()
+                        + " itself. Mend that. The merger tries again by itself, or at once on: coord queue resume",
+                false);
+        dropPipeline();
+        int polls = FIRST_REST_IN_POLLS << Math.min(restsSinceLanding++, MOST_DOUBLINGS_OF_REST);
+        restUntil = Deadline.after(post.options().poll().multipliedBy(polls), post.platform());
     }
 
     private boolean hasNews(Predicate<HostLink> reading) {
@@ -209,6 +223,7 @@ final class Term implements AutoCloseable {
                 landing, entries, line.stream().map(Candidate::commit).toList());
         if (lander.land(intent, current.settings)) {
             current.planner.landed(candidate);
+            restsSinceLanding = 0;
             tipTrustedUntil = trusted;
             if (post.hostMerges() || candidate.paths().contains(QueueSettings.FILE)) {
                 dropPipeline();

@@ -298,6 +298,20 @@ class LocalQueueTest {
     }
 
     @Test
+    void aSlotThatCannotBeMadePausesTheQueueOnlyUntilItCan() throws IOException {
+        Submission entry = fixture.submit("one", "one.txt", "1\n");
+        Path inTheWay = Files.writeString(fixture.root.resolve("cache"), "");
+
+        try (Merger merger = fixture.as("merger").startMerger(QueueFixture.QUICK.withChecks(NOT_BROKEN))) {
+            QueueFixture.awaitThat(() -> merger.report().paused() != null);
+            assertThat(entry.entry().state()).isNotEqualTo(EntryState.LANDED);
+            Files.delete(inTheWay);
+
+            assertThat(entry.await(QueueFixture.WAIT).hasLanded()).isTrue();
+        }
+    }
+
+    @Test
     void aHookThatRefusesTheMovePausesTheQueue() throws IOException {
         Submission entry = fixture.submit("one", "one.txt", "1\n");
         QueueFixture.hook(repo.path().resolve(".git"), "reference-transaction", "! grep -q refs/heads/main");
