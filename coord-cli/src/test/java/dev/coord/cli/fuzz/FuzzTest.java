@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.core.transfer.StoreTransfer;
-import dev.coord.git.queue.Disk;
+import dev.coord.git.Disk;
 import dev.coord.runtime.TaskFile;
 import dev.coord.runtime.catalogue.Reply;
 import dev.coord.runtime.config.SettingsFile;
@@ -136,7 +136,7 @@ class FuzzTest {
 
     @AfterProperty
     void removeDirectory() {
-        Disk.deleteTree(dir);
+        Disk.delete(dir);
     }
 
     @Example
@@ -216,7 +216,7 @@ class FuzzTest {
         } catch (NotAppliedException e) {
             assertThat(e.code()).as(e.toString()).isEqualTo(ErrorCode.DAMAGED);
         } finally {
-            Disk.deleteTree(copy);
+            Disk.delete(copy);
         }
     }
 
