@@ -25,13 +25,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Looks for what would keep a fleet from working, or from being safe. It changes nothing but recorded expiries. */
 record Doctor(
-        GitAgent agent, Settings settings, Optional<GitRepository> repository, Optional<GitHub> github, Store store) {
+        GitAgent agent,
+        Settings settings,
+        Optional<GitRepository> repository,
+        Optional<GitHub> github,
+        Store store,
+        Function<Path, Optional<String>> networkWarning) {
     List<Finding> examine() {
         List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(List.of(this::storage, this::backlog));
         repository.ifPresent(found -> examinations.addAll(List.of(
@@ -58,7 +64,7 @@ record Doctor(
         Optional<String> network = Optional.ofNullable(agent.environment().get("COORD_STORE"))
                 .or(() -> repository.map(found -> "file:" + found.coordDir()))
                 .filter(url -> store instanceof FileStore)
-                .flatMap(url -> FileStore.networkWarning(Path.of(url.substring("file:".length()))));
+                .flatMap(url -> networkWarning.apply(Path.of(url.substring("file:".length()))));
         return Stream.concat(
                 Stream.of(reached),
                 network

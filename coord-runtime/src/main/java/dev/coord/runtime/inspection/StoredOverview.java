@@ -23,6 +23,7 @@ import dev.coord.runtime.overview.Overview;
 import dev.coord.runtime.overview.Presence;
 import dev.coord.runtime.overview.Usage;
 import dev.coord.runtime.workflow.OpenRuns;
+import dev.coord.store.file.FileStore;
 import dev.coord.task.Task;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,7 +61,8 @@ public record StoredOverview(
 
     @Override
     public List<Finding> doctor() {
-        return new Doctor(agent, settings, repository, github, session.engine().store()).examine();
+        return new Doctor(agent, settings, repository, github, session.engine().store(), FileStore::networkWarning)
+                .examine();
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -90,14 +91,17 @@ abstract class DatabaseTest extends StoreContract {
         TimeZone.setDefault(TimeZone.getTimeZone("America/St_Johns"));
         try (Coordinator coord = Coord.open(new JdbcStoreProvider().open(url, "zones", Path.of("")))) {
             Instant before = Instant.now().minusMillis(1);
-            Grant grant = coord.agent("a")
-                    .mutex("m")
-                    .tryLock(Duration.ofDays(200))
-                    .orElseThrow()
-                    .grant();
+            // Whatever today is, the lease spans exactly one change of daylight saving.
+            Instant change = ZoneId.of("America/St_Johns")
+                    .getRules()
+                    .nextTransition(before)
+                    .getInstant();
+            Duration ttl = Duration.ofDays(Duration.between(before, change).toDays() + 2);
+            Grant grant = coord.agent("a").mutex("m").tryLock(ttl).orElseThrow().grant();
 
             assertThat(grant.grantedAt()).isBetween(before, Instant.now().plusMillis(1));
-            assertThat(Duration.between(grant.grantedAt(), grant.expiresAt())).isEqualTo(Duration.ofDays(200));
+            assertThat(Duration.between(grant.grantedAt(), grant.expiresAt())).isEqualTo(ttl);
+            assertThat(Coord.open(open("zones")).agent("b").mutex("m").holder()).contains(grant);
         } finally {
             TimeZone.setDefault(usual);
         }

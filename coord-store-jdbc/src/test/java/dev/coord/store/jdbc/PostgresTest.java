@@ -7,18 +7,24 @@ import dev.coord.servers.Server;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Store;
+import dev.coord.spi.store.StoredEvent;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -72,6 +78,53 @@ class PostgresTest extends DatabaseTest {
                 .forEach(CompletableFuture::join);
 
         assertThat(store.read(Read.NOTHING).revision()).isEqualTo(160);
+    }
+
+    @Test
+    void aReaderMissesNothingWhenTheEarlierOfTwoCommitsIsHeldUp() throws Exception {
+        Store store = JdbcStore.builder(pool).tablePrefix("held_").open();
+        Function<String, CompletableFuture<?>> commit = event -> CompletableFuture.runAsync(
+                () -> store.commit(
+                        List.of(Commit.before(Instant.MAX).event(event).build())),
+                task -> new Thread(task).start());
+        List<StoredEvent> followed = new ArrayList<>();
+        try (Connection rival = pool.getConnection()) {
+            // The trigger stops the first commit after it has taken its number, for as long as the rival wishes.
+            execute(rival, """
+        CREATE FUNCTION hold_up() RETURNS trigger LANGUAGE plpgsql AS
+        'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+        CREATE TRIGGER hold_up AFTER INSERT ON held_event FOR EACH ROW WHEN (NEW.content = 'slow')
+        EXECUTE FUNCTION hold_up()
+        """);
+            rival.commit();
+            execute(rival, "SELECT pg_advisory_xact_lock(1)");
+            CompletableFuture<?> slow = commit.apply("slow");
+            awaitWaiters(rival, 1, slow);
+            CompletableFuture<?> quick = commit.apply("quick");
+            awaitWaiters(rival, 2, quick);
+
+            assertThat(slow).isNotDone();
+            followed.addAll(store.events(0, 9).events());
+            rival.rollback();
+            CompletableFuture.allOf(slow, quick).get();
+        }
+        followed.addAll(
+                store.events(followed.stream().mapToLong(StoredEvent::seq).max().orElse(0), 9)
+                        .events());
+
+        assertThat(followed).map(StoredEvent::payload).containsExactly("slow", "quick");
+    }
+
+    private static void awaitWaiters(Connection connection, int count, Future<?> unlessDone) throws Exception {
+        while (!unlessDone.isDone()) {
+            try (Statement query = connection.createStatement();
+                    ResultSet waiting = query.executeQuery("SELECT count(*) FROM pg_locks WHERE NOT granted")) {
+                if (waiting.next() && waiting.getInt(1) >= count) {
+                    return;
+                }
+            }
+            Thread.sleep(5);
+        }
     }
 
     @Test

@@ -22,7 +22,7 @@ import java.util.function.Function;
 final class OutlineReader {
     private static final int MOST_FILES = 64;
 
-    private static final int INSTRUCTION_BYTES = 32 << 10;
+    private static final int INSTRUCTION_BYTES = 60 << 10;
 
     private final Path file;
     private final Problems problems;
