@@ -2,6 +2,7 @@ package dev.coord.work;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.spi.repository.RefNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +33,11 @@ public record WorkSettings(
     public WorkSettings {
         requirePlainName("target", target);
         requirePlainName("remote", remote);
+        if (remote != null && !RefNames.isBranch(remote)) {
+            throw NotAppliedException.invalid(
+                    "The setting remote is not the name of a remote.",
+                    "Give one that git remote lists, such as origin, and not a URL or a path.");
+        }
         postCreate = List.copyOf(postCreate);
         if (gcGrace.isNegative() || gcGrace.compareTo(Limits.LONGEST) > 0) {
             throw NotAppliedException.invalid("worktrees.gc_grace is out of range.", "Give a duration such as 1h.");

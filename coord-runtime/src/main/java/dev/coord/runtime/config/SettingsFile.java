@@ -135,7 +135,7 @@ public final class SettingsFile {
         Map<String, List<String>> patterns = new TreeMap<>();
         groups.entries().forEach((name, group) -> {
             group.items().forEach(pattern -> pattern.map(value -> PathPattern.of(value.text())));
-            patterns.put(name, group.texts());
+            patterns.put(groups.placeOfKey(name).blame(() -> Limits.name("key", name)), group.texts());
         });
         return patterns;
     }

@@ -119,6 +119,8 @@ class SettingsFileTest {
             queue:\\n  checks:\\n    - name: x                | :3:7: queue.checks[].run is missing.
             queue:\\n  checks: [make && make test]            | :2:12: The command "make && make test" uses &&, and no shell runs it.
             target: a\\ntarget: b                             | :2:1: The key "target" is already on line 1.
+            remote: ../x.git                                    | :1:9: The setting remote is not the name of a remote.
+            components: {"a\\eb": [x]}                          | :1:14: The key "a\\u001bb" holds a control character.
             target: --force                                   | :1:9: "--force" is not a valid branch name.
             worktrees:\\n  post_create:\\n  - {copy: a, run: b} | :3:5: A step of worktrees.post_create must be exactly one
             worktrees:\\n  post_create:\\n  - copy: ../x      | :3:11: worktrees.post_create cannot copy "../x"
