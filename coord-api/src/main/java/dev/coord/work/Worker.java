@@ -20,7 +20,8 @@ public interface Worker {
      * {@code worktrees.per_task} is off.
      *
      * @return work whose lease renews itself until it is closed, or {@code max_hold} is up
-     * @throws NotAppliedException if the worktree cannot be made; nothing is left of it, and the task is free again
+     * @throws NotAppliedException if the worktree cannot be made; nothing is left of it, and the task is free again. Where
+     *     the scheduler chose a task that has earlier work, that counts as a failed attempt and it chooses again
      */
     Outcome<Work> start(StartRequest request);
 

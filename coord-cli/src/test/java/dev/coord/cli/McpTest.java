@@ -105,6 +105,11 @@ class McpTest {
                                         Map.of("name", "test", "version", "1"))));
                 assertThat(replies.readLine()).contains("You act as mcp-");
                 send(requests, Map.of("method", "notifications/initialized"));
+                requests.write("\r\n");
+                for (String wrong : List.of("not json", "{\"id\":", "null", "[]", "{}", " ".repeat(9 << 20))) {
+                    requests.append(wrong).append('\n').flush();
+                    assertThat(replies.readLine()).contains("-32700");
+                }
                 send(requests, call(1, "events_wait", Map.of("kind", List.of("Never"))));
                 for (int id = 2; id < 102; id++) {
                     send(
@@ -140,6 +145,8 @@ class McpTest {
                 Toolbox second = Toolbox.of(coord, "same")) {
             assertThat(first.call("mutex_acquire", Map.of("name", "m")).json()).contains("\"token\"");
             assertThat(first.call("start", Map.of("task", "t")).json()).contains("\"worktree\"");
+
+            assertThat(first.call("submit", Map.of("commit", false)).json()).contains("must be text");
 
             Toolbox.Answer refused = second.call("mutex_release", Map.of("name", "m"));
             assertThat(refused.json()).contains("stale-token", "hint");

@@ -7,6 +7,7 @@ import dev.coord.Token;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.work.Supervisor;
 import dev.coord.runtime.work.TaskCommand;
+import dev.coord.task.TaskId;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import dev.coord.work.Worker;
@@ -14,10 +15,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Starts a task, runs a command in its worktree while the lease renews itself, submits if the command succeeds, and
@@ -28,7 +33,9 @@ import org.jspecify.annotations.Nullable;
  * the same store}. A runner is not safe for many threads.
  */
 public final class TaskRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
+    private static final int MOST_TASKS_FAILED_IN_A_ROW = 10;
 
     private final GitAgent agent;
     private final List<String> command;
@@ -100,7 +107,8 @@ public final class TaskRunner {
 
     /**
      * Takes the scheduler's choice again and again, until no task is ready within the request's wait and none is
-     * {@linkplain Worker#expectsMoreWork expected}. A task that keeps failing is parked, so this ends.
+     * {@linkplain Worker#expectsMoreWork expected}. A task that keeps failing is parked, so this ends. It also
+     * ends once it has failed at ten different tasks in a row, so that a broken command does not park the whole backlog.
      *
      * @param afterEach told of each attempt as it ends
      * @return the attempts; refused if a start is refused for any reason but that nothing is ready
@@ -111,6 +119,7 @@ public final class TaskRunner {
                     "--until-empty takes the scheduler's tasks, not a named one.", "Leave one of the two out.");
         }
         List<RunResult> results = new ArrayList<>();
+        Set<TaskId> failing = new HashSet<>();
         StartRequest next = request;
         Token lastToken = null;
         boolean lastLook = false;
@@ -126,6 +135,12 @@ public final class TaskRunner {
                 RunResult result = attempt(started.value());
                 results.add(result);
                 afterEach.accept(result);
+                if (result.exitStatus() == 0) {
+                    failing.clear();
+                } else if (failing.add(result.task()) && failing.size() == MOST_TASKS_FAILED_IN_A_ROW) {
+                    LOG.warn("The command has failed at {} tasks in a row, so it is given no more.", failing.size());
+                    return Outcome.ok(List.copyOf(results));
+                }
                 next = request;
                 lastLook = false;
             } else if (!outcome.isRefused(ErrorCode.NOTHING_READY)) {

@@ -9,8 +9,6 @@ import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpSyncServer;
 import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
 import io.modelcontextprotocol.spec.McpSchema;
-import java.io.FilterInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
@@ -31,8 +29,8 @@ final class StdioServer {
     static void serve(Toolbox toolbox, String agent, InputStream in, OutputStream out) {
         CountDownLatch disconnected = new CountDownLatch(1);
         JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(new ObjectMapper());
-        McpSyncServer server = McpServer.sync(
-                        new StdioServerTransportProvider(json, tellingOfItsEnd(in, disconnected), out))
+        McpSyncServer server = McpServer.sync(new StdioServerTransportProvider(
+                        json, new MessageLines(in, out, json, disconnected::countDown), out))
                 .jsonMapper(json)
                 .serverInfo("coord", Self.version())
                 .instructions(INSTRUCTIONS.formatted(agent))
@@ -68,23 +66,5 @@ final class StdioServer {
                     .isError(answer.isFault())
                     .build();
         });
-    }
-
-    /** The transport has no callback for the end of its input. */
-    private static InputStream tellingOfItsEnd(InputStream stream, CountDownLatch ended) {
-        return new FilterInputStream(stream) {
-            @Override
-            public int read(byte[] buffer, int offset, int length) throws IOException {
-                int count = -1;
-                try {
-                    count = super.read(buffer, offset, length);
-                    return count;
-                } finally {
-                    if (count < 0) {
-                        ended.countDown();
-                    }
-                }
-            }
-        };
     }
 }

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,21 @@ public final class GrantRules {
             return Outcome.ok(TaskRules.describe(tx, found));
         }
         return own(tx, id, token).map(task -> TaskRules.describe(tx, giveUp(tx, task, failure)));
+    }
+
+    /**
+     * Releases a grant that nobody was told of. Its branch is forgotten unless Git has it, so that no number of such
+     * starts makes the task forget the branch with its work.
+     */
+    public static void undoStart(Tx tx, TaskId id, Token token, @Nullable String failure, Set<String> inGit) {
+        if (release(tx, id, token, failure).isOk()) {
+            TaskRecord task = TaskRules.require(tx, id);
+            String branch = task.lastHolding().branch();
+            if (task.state() != TaskState.SUBMITTED && !inGit.contains(branch)) {
+                BranchRules.free(tx, branch);
+                TaskTable.change(tx, task, draft -> draft.branches.remove(branch));
+            }
+        }
     }
 
     /** Ends the task that stood on a lease which was just released by its branch and token. */

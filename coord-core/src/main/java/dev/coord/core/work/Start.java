@@ -28,9 +28,11 @@ import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import dev.coord.work.Worktree;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +47,9 @@ final class Start {
     private final StartRequest request;
     private final UnfinishedStarts unfinished;
 
+    /** Whether the last fault was counted against its task. */
+    private boolean taskFailed;
+
     /** The stored answer to a start, which a repeat needs in order to finish it. */
     record Started(TaskGrant grant, String preparation) {}
 
@@ -57,7 +62,22 @@ final class Start {
         this.unfinished = new UnfinishedStarts(checkouts, plain);
     }
 
+    /** A task that is blamed for a fault is soon parked, so the scheduler gets past it and this ends. */
     Outcome<Work> run() {
+        while (true) {
+            taskFailed = false;
+            try {
+                return attempt();
+            } catch (NotAppliedException e) {
+                if (!taskFailed || session.caller().requestId() != null) {
+                    throw e;
+                }
+                LOG.warn("An attempt at a task has failed, since its work cannot be taken over: {}", e.getMessage());
+            }
+        }
+    }
+
+    private Outcome<Work> attempt() {
         Request<Started> identity = Request.of(
                 "start",
                 Started.class,
@@ -190,27 +210,46 @@ final class Start {
     private Outcome<Work> build(TaskGrant grant, Preparation preparation) {
         SelfRenewal renewal = renewal(grant);
         renewal.start();
+        String failure = null;
         try {
             // Only now is it certain that the target has everything that the task depends on.
             CommitId target = checkouts.freshTarget();
-            Checkout checkout =
-                    preparation.create(manifest(grant), target, grant.earlierBranches(), request.checkout());
+            Checkout checkout;
+            try {
+                checkout = preparation.create(manifest(grant), target, grant.earlierBranches(), request.checkout());
+            } catch (NotAppliedException e) {
+                failure = mayBeTheTasksOwn(e, grant) ? e.getMessage() : null;
+                throw e;
+            }
             unfinished.complete(preparation, checkout.worktree());
             return Outcome.ok(handle(checkout, grant, renewal));
         } catch (RefusedException e) {
-            giveBack(renewal, preparation);
+            giveBack(renewal, preparation, null);
             return Outcome.refused(e.reason());
         } catch (RuntimeException e) {
-            giveBack(renewal, preparation);
+            giveBack(renewal, preparation, failure);
             throw e;
         }
     }
 
-    private void giveBack(SelfRenewal renewal, Preparation preparation) {
+    /**
+     * What an earlier holder left may be unreadable, or may break a {@code post_create} step. The scheduler would offer
+     * that task to every agent for ever, and none behind it.
+     */
+    private boolean mayBeTheTasksOwn(NotAppliedException fault, TaskGrant grant) {
+        return request.task() == null
+                && request.checkout() == null
+                && fault.code() != ErrorCode.INTERRUPTED
+                && fault.code() != ErrorCode.DAMAGED
+                && !Collections.disjoint(grant.earlierBranches(), checkouts.branchNames());
+    }
+
+    private void giveBack(SelfRenewal renewal, Preparation preparation, @Nullable String failure) {
         renewal.stop();
         boolean interrupted = Thread.interrupted();
         try {
-            unfinished.undo(preparation);
+            unfinished.undo(preparation, failure);
+            taskFailed = failure != null;
         } catch (CoordException e) {
             LOG.warn("A failed start is left for the next one to undo: {}", e.getMessage());
         } finally {

@@ -17,6 +17,8 @@ import dev.coord.work.HandOver;
 import dev.coord.work.Worktree;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -73,12 +75,17 @@ public final class UnfinishedStarts {
         preparation.finish();
     }
 
-    /** Takes away what is half made, and frees the task without counting a failure. */
-    public void undo(Preparation preparation) {
+    /**
+     * Takes away what is half made, and frees the task.
+     *
+     * @param failure why the task is to blame, if it is; that counts towards parking it
+     */
+    public void undo(Preparation preparation, @Nullable String failure) {
         Row<Note> row = STARTING.at(preparation.id());
         try {
             preparation.undo();
         } finally {
+            Set<String> inGit = checkouts.branchNames();
             session.read(tx -> tx.get(row))
                     .ifPresent(seen -> session.in(seen.repository()).update(tx -> {
                         tx.get(row).ifPresent(note -> {
@@ -86,7 +93,7 @@ public final class UnfinishedStarts {
                             tx.emit(Emit.event("worktree", "StartUndone")
                                     .with("task", note.task())
                                     .with("token", note.token()));
-                            GrantRules.release(tx, note.task(), note.token(), null);
+                            GrantRules.undoStart(tx, note.task(), note.token(), failure, inGit);
                         });
                         return Outcome.ok(true);
                     }));
@@ -98,7 +105,7 @@ public final class UnfinishedStarts {
     public void undoAbandoned() {
         checkouts.forEachAbandoned(preparation -> {
             try {
-                undo(preparation);
+                undo(preparation, null);
             } catch (NotAppliedException e) {
                 LOG.warn("A start that was cut short cannot be undone yet: {}", e.getMessage());
             }

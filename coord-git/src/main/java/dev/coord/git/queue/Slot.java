@@ -114,22 +114,43 @@ public final class Slot implements AutoCloseable {
 
     private Path make(CommitId commit) {
         ProcessTree.endTagged(tag());
+        forgetEarlierWorktrees();
         for (Path old : Disk.list(place)) {
             try {
                 Disk.delete(old);
-                changingWorktrees("worktree", "remove", "--force", "--force", old.toString());
             } catch (NotAppliedException e) {
                 LOG.debug("What is left of the slot {} stays", old, e);
             }
         }
         Path worktree = place.resolve("slot-" + UUID.randomUUID().toString().substring(0, 8));
-        changingWorktrees(
-                "worktree", "add", "--quiet", "--detach", "--no-checkout", worktree.toString(), commit.value());
+        changingWorktrees(() -> run(
+                repository.git(),
+                "worktree",
+                "add",
+                "--quiet",
+                "--detach",
+                "--no-checkout",
+                worktree.toString(),
+                commit.value()));
         return worktree;
     }
 
+    /** Git cannot do this: a record that a crash left half written makes every one of its worktree commands fail. */
+    private void forgetEarlierWorktrees() {
+        Path home = Disk.real(place);
+        changingWorktrees(() -> Disk.list(repository.commonDir().resolve("worktrees")).stream()
+                .filter(record -> Disk.readIfRegular(record.resolve("gitdir"))
+                        .filter(link -> record.resolve(link.strip()).normalize().startsWith(home))
+                        .isPresent())
+                .forEach(record -> {
+                    // Git overlooks a record that has no gitdir.
+                    Disk.delete(record.resolve("gitdir"));
+                    Disk.delete(record);
+                }));
+    }
+
     /** Goes on without the lock if it must: its holder may be a merger that is paused for good. */
-    private void changingWorktrees(String... arguments) {
+    private void changingWorktrees(Runnable change) {
         ProcessLock held = null;
         try {
             held = ProcessLock.acquire(repository.coordDir().resolve("worktrees.lock"), FOR_WORKTREE_LOCK);
@@ -137,7 +158,7 @@ public final class Slot implements AutoCloseable {
             LOG.debug("Going on without the worktree lock", e);
         }
         try (ProcessLock releasing = held) {
-            run(repository.git(), arguments);
+            change.run();
         }
     }
 

@@ -5,6 +5,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.queue.Remote;
 import dev.coord.work.WorkSettings;
 import java.util.List;
 import java.util.Optional;
@@ -124,12 +125,29 @@ final class Branches {
             refspec
         };
         return repository.withWorktreeLock(() -> {
-            // A push or a fetch outside coord's lock may be moving the same tracking ref.
-            if (!git.attempt(fetch).exit().succeeded()) {
-                git.run(fetch);
-            }
-            return git.resolve(tracking(from, branch)).orElseThrow();
+            return git.attempt(fetch).exit().succeeded()
+                    ? git.resolve(tracking(from, branch)).orElseThrow()
+                    : fetchPastTracking(from, branch);
         });
+    }
+
+    /** Needs no tracking ref, which another Git may be moving, or may have left locked when it was killed. */
+    private CommitId fetchPastTracking(String from, String branch) {
+        if (!git.test("config", "--get", "remote." + from + ".url")) {
+            throw NotAppliedException.invalid(
+                    "The repository at " + repository.root() + " has no remote " + Limits.quote(from) + ".",
+                    "Add it with git remote add, or change remote in coord.yaml.");
+        }
+        Remote origin = new Remote(git, from);
+        String tip = origin.refs(HEADS + branch).get(HEADS + branch);
+        if (tip == null) {
+            throw NotAppliedException.invalid(
+                    "The remote " + from + " has no branch " + Limits.quote(branch) + ".",
+                    "Push it, or name another branch as target in coord.yaml.");
+        }
+        CommitId commit = new CommitId(tip);
+        origin.obtain(commit, HEADS + branch);
+        return commit;
     }
 
     private static String tracking(String remote, String branch) {

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What an agent does in its worktree. */
 final class GitCheckout implements Checkout {
@@ -117,16 +118,30 @@ final class GitCheckout implements Checkout {
                     "A commit cannot hold the files of the nested repository " + PathSample.of(nested) + ".",
                     "Remove its .git, ignore it, or add it as a submodule."));
         }
-        List<String> unresolved = changes.conflicted().isEmpty()
+        List<RawPath> unmerged = changes.conflicted().isEmpty()
                 ? List.of()
-                : site.git().run("diff-files", "-z", "--name-only", "--diff-filter=U").paths().stream()
-                        .distinct()
-                        .filter(this::hasConflictMarkers)
-                        .map(RawPath::toString)
-                        .toList();
+                : site.git()
+                        .run("diff-files", "-z", "--name-only", "--diff-filter=U")
+                        .paths();
+        List<String> unresolved = Stream.concat(unmerged.stream().filter(this::hasConflictMarkers), markedBySync())
+                .distinct()
+                .map(RawPath::toString)
+                .toList();
         return unresolved.isEmpty()
                 ? Optional.empty()
                 : Optional.of(conflict("Conflict markers remain in ", unresolved));
+    }
+
+    /** After {@code git add} no file counts as unmerged, but a marker that {@link #merge} left names its commit. */
+    private Stream<RawPath> markedBySync() {
+        return Disk.read(site.gitDir().resolve("MERGE_HEAD")).stream()
+                .flatMap(String::lines)
+                .map(commit -> ">>>>>>> " + commit)
+                .flatMap(marker -> site
+                        .git()
+                        .attempt("grep", "-l", "-z", "-F", "--no-color", "--no-recurse-submodules", "-e", marker)
+                        .paths()
+                        .stream());
     }
 
     private boolean hasConflictMarkers(RawPath file) {
@@ -209,6 +224,9 @@ final class GitCheckout implements Checkout {
 
     /** Empty if there is no commit to build a snapshot on. */
     Optional<WorktreeSnapshot> snapshot() {
+        site.moved().ifPresent(why -> {
+            throw NotAppliedException.damaged(why.message(), why.hint(), null);
+        });
         Git git = site.git();
         return git.resolve("HEAD")
                 .or(() -> git.resolve("refs/heads/" + worktree.manifest().branch()))

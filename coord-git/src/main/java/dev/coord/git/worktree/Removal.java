@@ -64,7 +64,7 @@ final class Removal {
             return refuse(ErrorCode.NOT_ALLOWED, "is locked", "Unlock it with: git worktree unlock " + site.path());
         }
         if (!Disk.exists(site.path())) {
-            return Optional.empty();
+            return site.moved();
         }
         if (!site.isIntact()) {
             return refuse(

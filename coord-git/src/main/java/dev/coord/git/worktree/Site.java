@@ -1,7 +1,9 @@
 package dev.coord.git.worktree;
 
 import dev.coord.CommitId;
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.Refusal;
 import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
@@ -14,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A working tree and its own Git directory, as the repository has them on record. The directory may be gone. */
 record Site(GitRepository repository, Path path, Path gitDir) {
@@ -76,6 +79,23 @@ record Site(GitRepository repository, Path path, Path gitDir) {
                                 .map(text -> Disk.real(path.resolve(
                                         text.substring("gitdir: ".length()).strip())))
                                 .equals(Optional.of(Disk.real(gitDir))));
+    }
+
+    /** Returns the fault to report if the directory only seems gone, because it has moved with the main checkout. */
+    Optional<Refusal> moved() {
+        if (Disk.exists(path)) {
+            return Optional.empty();
+        }
+        return IntStream.range(0, path.getNameCount())
+                .mapToObj(start -> repository.root().resolve(path.subpath(start, path.getNameCount())))
+                .filter(place -> Disk.readIfRegular(place.resolve(".git"))
+                        .filter(link -> link.strip().endsWith("/worktrees/" + gitDir.getFileName()))
+                        .isPresent())
+                .findFirst()
+                .map(place -> Refusal.of(
+                        ErrorCode.DAMAGED,
+                        "The worktree " + path + " has moved with its repository.",
+                        "Tell Git with: git worktree repair " + place));
     }
 
     /** Names both directories, so that nothing written in the working tree can lead Git to another repository. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.CommitId;
+import dev.coord.ErrorCode;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.PostCreate;
@@ -41,6 +42,43 @@ class CreationTest extends Scene {
         agents.shutdown();
         assertThat(checkouts.list()).hasSize(16);
         assertThat(main.git("status", "--porcelain")).isEmpty();
+    }
+
+    @Test
+    void aTrackingRefThatAKilledGitLeftLockedStopsNoStart() {
+        ScratchRepository other = main.addOrigin(dir.resolve("origin.git")).cloneTo(dir.resolve("other"));
+        CommitId landed = other.commit("dependency", "landed elsewhere");
+        other.git("push");
+        configure(WorkSettings.builder().remote("origin"));
+        main.write(".git/refs/remotes/origin/main.lock", "");
+
+        assertThat(create("agent/1").committedHead().orElseThrow()).isEqualTo(landed);
+    }
+
+    @Test
+    void aRemoteOrATargetThatIsNotThereIsWrongInput() {
+        configure(WorkSettings.builder().remote("origin").target("trunk"));
+        assertThatThrownBy(checkouts::freshTarget).hasMessageContaining("has no remote");
+
+        main.addOrigin(dir.resolve("origin.git"));
+        assertThatThrownBy(checkouts::freshTarget)
+                .hasMessageContaining("has no branch")
+                .extracting("code")
+                .isEqualTo(ErrorCode.INVALID);
+    }
+
+    @Test
+    void markersAreNotCommittedEvenOnceTheyAreStaged() {
+        Checkout checkout = create("agent/1");
+        in(checkout).commit("file", "ours\n");
+        assertThat(checkout.merge(main.commit("file", "theirs\n")).isRefused(ErrorCode.CONFLICT))
+                .isTrue();
+        in(checkout).git("add", "--all");
+
+        assertThat(refusal(checkout.commit("Resolve"))).contains("Conflict markers remain in \"file\"");
+
+        in(checkout).write("file", "both\n");
+        assertThat(checkout.commit("Resolve").isOk()).isTrue();
     }
 
     @Test

@@ -1,12 +1,14 @@
 package dev.coord.git.worktree;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.Removed;
+import dev.coord.work.WorkSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,5 +142,18 @@ class RemovalTest extends Scene {
 
         assertThat(main.git("show", removed.snapshot() + ":staged")).isEqualTo("only in the index");
         assertThat(checkouts.list()).isEmpty();
+    }
+
+    @Test
+    void aWorktreeThatMovedWithItsRepositoryIsNotTakenForGone() throws IOException {
+        tree.write("draft", "uncommitted");
+        main = ScratchRepository.at(Files.move(main.path(), dir.resolve("renamed")));
+        configure(WorkSettings.builder());
+
+        assertThat(refusal(checkouts.list().get(0).remove())).contains("has moved");
+        assertThatThrownBy(() -> create("agent/1-2", "agent/1")).hasMessageContaining("has moved");
+
+        main.git("worktree", "repair", ".worktrees/agent-1");
+        assertThat(in(create("agent/1-3", "agent/1")).read("draft")).isEqualTo("uncommitted");
     }
 }

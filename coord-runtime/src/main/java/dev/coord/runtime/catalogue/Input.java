@@ -87,6 +87,9 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
         if (!(given instanceof String || given instanceof Number || given instanceof Boolean)) {
             throw NotAppliedException.invalid("The " + name + " must be a single value.", param.value());
         }
+        if (given instanceof Boolean && type == String.class) {
+            throw NotAppliedException.invalid("The " + name + " must be text, not " + given + ".", param.value());
+        }
         String text = given.toString();
         try {
             return parse(text, directory);

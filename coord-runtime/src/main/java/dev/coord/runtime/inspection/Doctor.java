@@ -86,7 +86,8 @@ record Doctor(
                                 "tasks",
                                 "Task " + task.id() + " is parked after " + task.failures() + " failed attempts.",
                                 "Read why with: coord task show "
-                                        + Words.quote(task.id().value()) + "; then retry or cancel it.")),
+                                        + Words.quote(task.id().value())
+                                        + ", and: coord events --kind TaskReleased; then retry or cancel it.")),
                 tasks.stream()
                         .flatMap(task -> task.waitingFor().stream()
                                 .filter(id -> !open.contains(id))

@@ -16,6 +16,9 @@ import java.util.UUID;
 
 /** The whole output of one run, in a file that is removed unless it is {@linkplain #keep kept}. */
 final class CheckLog implements AutoCloseable {
+    /** The most that one run may write, and the room for all that are kept. The store may be on the same disk. */
+    static final long MOST_BYTES = 1L << 30;
+
     private static final int KEPT_FILES = 500;
     private static final int SEARCHED_BYTES = 4 << 20;
 
@@ -43,6 +46,10 @@ final class CheckLog implements AutoCloseable {
         return file;
     }
 
+    boolean isTooLong() {
+        return file.toFile().length() > MOST_BYTES;
+    }
+
     void begin(String step) {
         append("== " + step + "\n");
         skipToEnd();
@@ -68,14 +75,21 @@ final class CheckLog implements AutoCloseable {
     }
 
     CheckResult keep(String check, Verdict verdict) {
+        if (isTooLong()) {
+            Disk.io(() -> Files.writeString(file, "== Only the end is kept.\n" + end(0, SEARCHED_BYTES)));
+        }
         append("== " + check + " did not pass: "
                 + verdict.summary().lines().findFirst().orElse("") + "\n");
         kept = true;
         List<Path> logs = Disk.list(directory);
-        logs.stream()
-                .limit(Math.max(0, logs.size() - KEPT_FILES))
-                .filter(old -> !old.equals(file))
-                .forEach(Disk::delete);
+        long bytes = logs.stream().mapToLong(log -> log.toFile().length()).sum();
+        for (int i = 0; i < logs.size() && (bytes > MOST_BYTES || logs.size() - i > KEPT_FILES); i++) {
+            Path old = logs.get(i);
+            if (!old.equals(file)) {
+                bytes -= old.toFile().length();
+                Disk.delete(old);
+            }
+        }
         return new CheckResult(verdict, check, file.toString(), end(0, CheckResult.TAIL_BYTES));
     }
 

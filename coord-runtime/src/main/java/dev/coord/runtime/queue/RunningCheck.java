@@ -7,6 +7,7 @@ import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.ProcessTree;
@@ -32,6 +33,7 @@ import java.util.concurrent.locks.LockSupport;
 /** One check on a thread of its own, so that a timeout holds for a lambda as it does for a command. */
 final class RunningCheck implements CheckContext {
     private static final Duration TO_STOP = Duration.ofSeconds(5);
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
 
     /** What a shell exits with when it cannot run, or cannot find, a program. */
     private static final Set<Exit> NOT_RUN = Set.of(new Exit.Exited(126), new Exit.Exited(127));
@@ -141,8 +143,14 @@ final class RunningCheck implements CheckContext {
                 .timeout(Limits.LONGEST)
                 .outputTo(log.file())
                 .tag(slot.tag());
-        try {
-            Exit exit = launch.run().exit();
+        try (Child child = launch.start()) {
+            while (!child.endsWithin(BETWEEN_LOOKS)) {
+                if (log.isTooLong()) {
+                    child.cancel();
+                    return Verdict.failed(log.summary("It was ended, since it wrote more than 1 GiB of output."));
+                }
+            }
+            Exit exit = child.await();
             if (exit.succeeded()) {
                 return Verdict.passed();
             }

@@ -3,6 +3,7 @@ package dev.coord.runtime.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.CommitId;
+import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
 import dev.coord.queue.Check;
 import dev.coord.queue.NamedCheck;
@@ -10,9 +11,11 @@ import dev.coord.queue.Verdict;
 import dev.coord.spi.repository.CheckResult;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -55,6 +58,36 @@ class SlotRunnerTest {
 
         assertThat(run(sh("test $(git rev-parse HEAD) = " + commit))).returns(Verdict.passed(), CheckResult::verdict);
         assertThat(repo.git("worktree", "list").lines()).hasSize(2);
+    }
+
+    @Test
+    void aSlotWhoseRecordIsHalfWrittenOrWhoseCacheWasEmptiedIsMadeAnew() throws IOException {
+        run(sh("true"));
+        Files.writeString(
+                Disk.list(repo.path().resolve(".git/worktrees")).get(0).resolve("commondir"), "");
+        assertThat(run(sh("true"))).returns(Verdict.passed(), CheckResult::verdict);
+
+        Disk.delete(root.resolve("cache"));
+        assertThat(run(sh("true"))).returns(Verdict.passed(), CheckResult::verdict);
+        assertThat(repo.git("worktree", "list").lines()).hasSize(2);
+    }
+
+    @Test
+    void aCheckThatPrintsWithoutEndFailsAndLeavesLittle() {
+        CheckResult result = run(printing(CheckLog.MOST_BYTES + 1, "sleep 600"));
+
+        assertThat(result.verdict()).isInstanceOf(Verdict.Failed.class);
+        assertThat(result.verdict().summary()).startsWith("It was ended, since it wrote more than 1 GiB");
+        assertThat(Path.of(result.log()).toFile().length()).isLessThan(CheckLog.MOST_BYTES / 100);
+    }
+
+    @Test
+    void theOldestLogsMakeRoomForLongOnes() {
+        Check fails = printing(CheckLog.MOST_BYTES * 2 / 5, "exit 1");
+        List<Path> kept =
+                Stream.generate(() -> Path.of(run(fails).log())).limit(3).toList();
+
+        assertThat(logs()).isEqualTo(kept.subList(1, 3));
     }
 
     @Test
@@ -125,6 +158,21 @@ class SlotRunnerTest {
 
     private CheckResult run(Check check) {
         return runner.run(commit, List.of(), List.of(Check.named("tests", check)));
+    }
+
+    /** Its output is a hole, which takes no room on the disk. */
+    private Check printing(long bytes, String then) {
+        return candidate -> {
+            try (RandomAccessFile log =
+                    new RandomAccessFile(Collections.max(logs()).toFile(), "rw")) {
+                log.setLength(bytes);
+            }
+            return candidate.exec(List.of("sh", "-c", then));
+        };
+    }
+
+    private List<Path> logs() {
+        return Disk.list(repo.path().resolve(".git/coord/logs"));
     }
 
     private static NamedCheck sh(String script) {

@@ -111,6 +111,50 @@ class StartTest extends Fleet {
     }
 
     @Test
+    void workThatCannotBeTakenOverParksItsTaskAndHoldsUpNoOther() {
+        configure(WorkSettings.builder().postCreate(List.of(new PostCreate.Run(List.of("test", "!", "-e", "broken")))));
+        tasks().addAll(List.of(spec("1", "First"), spec("2", "Second")));
+        Work first = start("a", "1");
+        in(first).write("broken", "half written");
+        first.release().orElseThrow();
+
+        try (Work next = worker("b").start(StartRequest.next()).orElseThrow()) {
+            assertThat(next.task().id().value()).isEqualTo("2");
+        }
+
+        assertThat(task("1").state()).isEqualTo(TaskState.PARKED);
+        assertThat(first.worktree().resolve("broken")).hasContent("half written");
+    }
+
+    @Test
+    void aFaultThatEveryStartMeetsCountsAgainstNoUntouchedTask() {
+        configure(WorkSettings.builder().postCreate(List.of(new PostCreate.Run(List.of("false")))));
+        tasks().add(spec("1", "First"));
+
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> worker("a").start(StartRequest.next())).hasMessageContaining("post_create");
+        }
+
+        assertThat(task("1").failures()).isZero();
+        assertThat(agent("a").branches().list()).isEmpty();
+    }
+
+    @Test
+    void noNumberOfUndoneStartsLosesTheHandOver() {
+        Work first = start("a", "1");
+        in(first).write("file", "work");
+        first.release().orElseThrow();
+
+        for (int i = 0; i < 65; i++) {
+            assertThatThrownBy(() -> dyingWorker("b", null, false)
+                            .start(StartRequest.task("1").detached()))
+                    .isInstanceOf(Death.class);
+        }
+
+        assertThat(start("c", "1").worktree().resolve("file")).hasContent("work");
+    }
+
+    @Test
     void repeatedRequestsGetTheirFirstAnswers() {
         Work first = worker("a", "start-1").start("1").orElseThrow();
         Work again = worker("a", "start-1").start("1").orElseThrow();

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TaskRunnerTest extends Fleet {
@@ -71,6 +72,20 @@ class TaskRunnerTest extends Fleet {
         assertThat(worktrees().list())
                 .anySatisfy(
                         last -> assertThat(last.path().resolve("tries")).hasContent("try\n".repeat(results.size())));
+    }
+
+    @Test
+    void commandThatFailsAtEveryTaskLeavesTheRestOfTheBacklogAlone() {
+        tasks().addAll(IntStream.rangeClosed(1, 11)
+                .mapToObj(n -> spec("" + n, "Fine"))
+                .toList());
+
+        List<RunResult> results = runner("exit 7")
+                .runUntilEmpty(StartRequest.next(), result -> {})
+                .orElseThrow();
+
+        assertThat(RunResult.overallStatus(results)).isEqualTo(7);
+        assertThat(task("11").failures()).isZero();
     }
 
     @Test
