@@ -46,7 +46,16 @@ public record TaskCommand(
                 return new RunResult.Lost(task, ended.reason());
             }
             AtomicReference<Refusal> loss = new AtomicReference<>();
-            Exit exit = execute(work, loss);
+            Exit exit;
+            try {
+                exit = execute(work, loss);
+            } catch (NotAppliedException e) {
+                // What an earlier holder left may be the cause, and would then stop every later one too.
+                if (e.code() != ErrorCode.INTERRUPTED && work.handOver().isPresent()) {
+                    work.fail(e.getMessage());
+                }
+                throw e;
+            }
             Refusal lost = loss.get();
             if (exit instanceof Exit.Cancelled) {
                 if (lost == null) {
@@ -64,7 +73,7 @@ public record TaskCommand(
                 return new RunResult.Failed(
                         task, exit instanceof Exit.Exited exited ? exited.status() : RunResult.NO_GRANT);
             }
-            Outcome<Submission> submitted = commits ? work.submit(message(work)) : work.submit();
+            Outcome<Submission> submitted = submit(work);
             if (submitted instanceof Outcome.Refused<Submission> refused) {
                 // Only the grant under which a task was done can still be released.
                 if (work.fail(refused.reason().message()).isOk() && isDone(refused.reason())) {
@@ -75,6 +84,18 @@ public record TaskCommand(
                         : new RunResult.NotSubmitted(task, refused.reason());
             }
             return new RunResult.Submitted(task, submitted.orElseThrow());
+        }
+    }
+
+    /** Git or the remote may turn down this very work every time, so a fault is a failed attempt as a refusal is. */
+    private Outcome<Submission> submit(Work work) {
+        try {
+            return commits ? work.submit(message(work)) : work.submit();
+        } catch (NotAppliedException e) {
+            if (e.code() == ErrorCode.INTERRUPTED) {
+                throw e;
+            }
+            return Outcome.refused(e.code(), e.getMessage(), e.hint());
         }
     }
 

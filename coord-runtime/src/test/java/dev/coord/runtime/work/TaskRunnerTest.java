@@ -89,6 +89,37 @@ class TaskRunnerTest extends Fleet {
     }
 
     @Test
+    void workThatGitCannotCommitIsAFailedAttemptAndTheRunGoesOn() {
+        tasks().addAll(List.of(spec("1", "First"), spec("2", "Second")));
+
+        List<RunResult> results = runner("touch file; test $COORD_TASK = 2 -o -e once"
+                        + " || touch once $(git rev-parse --git-path index.lock)")
+                .committing()
+                .runUntilEmpty(StartRequest.next(), result -> {})
+                .orElseThrow();
+
+        assertThat(results).extracting(RunResult::exitStatus).containsExactly(5, 0, 0);
+        assertThat(task("1").failures()).isOne();
+    }
+
+    @Test
+    void commandThatTheLastHolderDeletedIsAFailedAttempt() {
+        assertThat(main.write("agent", "#!/bin/sh\nrm agent; exit 1\n")
+                        .path()
+                        .resolve("agent")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+        main.commitAll("Add the agent");
+        TaskRunner runner = TaskRunner.of(gitAgent("a"), List.of("./agent")).outputTo(dir.resolve("output"));
+        runner.run(StartRequest.task("1")).orElseThrow();
+
+        assertThatThrownBy(() -> runner.run(StartRequest.task("1"))).hasMessageContaining("./agent");
+
+        assertThat(task("1").failures()).isEqualTo(2);
+    }
+
+    @Test
     void untilEmptyDoesNotWaitForAMergerThatIsNotThere() {
         tasks().addAll(List.of(spec("1", "First"), spec("2", "Second", "1")));
 
