@@ -281,6 +281,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Most tests wait for Git or a database for part of their time. -->
+            <forkCount>2</forkCount>
             <!-- Tests neither read the user's Git configuration nor write under their home. -->
             <environmentVariables>
               <GIT_CONFIG_GLOBAL>${project.build.directory}/no-gitconfig</GIT_CONFIG_GLOBAL>

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Batcher {
     private static final int LARGEST_BATCH = 256;
+    private static final int MOST_YIELDS = 4;
 
     private static final class Pending {
         final Commit commit;
@@ -41,6 +42,9 @@ final class Batcher {
     private final Platform platform;
     private final Deque<Pending> waiting = new ArrayDeque<>();
     private boolean sending;
+
+    /** How many callers were here when the last batch ended. */
+    private int crowd;
 
     Batcher(Store store, Platform platform) {
         this.store = store;
@@ -67,7 +71,23 @@ final class Batcher {
         return requireNonNull(mine.result);
     }
 
+    /**
+     * The callers that were just answered often have another commit, and lack only a processor. Without this they would
+     * miss each next batch, and every flush would serve half of them. It sets no timer, and a lone caller never yields.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler.
+    private void makeWayForTheCrowd() {
+        for (int i = 0; i < MOST_YIELDS && isAnyoneMissing(); i++) {
+            Thread.yield();
+        }
+    }
+
+    private synchronized boolean isAnyoneMissing() {
+        return waiting.size() < crowd;
+    }
+
     private void takeTurn() {
+        makeWayForTheCrowd();
         List<Pending> batch = new ArrayList<>();
         synchronized (this) {
             while (batch.size() < LARGEST_BATCH && !waiting.isEmpty()) {
@@ -104,6 +124,7 @@ final class Batcher {
         // The next batch goes first, so that the store works while these callers wake.
         Pending next;
         synchronized (this) {
+            crowd = batch.size() + waiting.size();
             next = waiting.peek();
             sending = next != null;
         }
