@@ -7,6 +7,7 @@ import dev.coord.Outcome;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Settings;
 import dev.coord.runtime.Stores;
+import dev.coord.servers.Server;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Store;
@@ -34,6 +35,35 @@ class StoresTest {
 
     @Test
     void aMoveKeepsEverythingAndTheOldStoreGrantsNoMore() {
+        moveThrough("jdbc:sqlite:../moved.db", "git+origin", "jdbc:h2:../moved", "file:../moved");
+    }
+
+    @Test
+    void soDoesAMoveFromFilesToPostgres() throws IOException {
+        try (Server server = Server.postgres()) {
+            moveThrough(server.url());
+        }
+    }
+
+    @Test
+    void aCheckDoesNotGetTheStoresPassword() {
+        ScratchRepository repo = ScratchRepository.create(temp.resolve("repo"));
+        repo.commit(
+                "coord.yaml", "queue: {checks: [{name: env, run: [sh, -c, 'env > " + temp.resolve("seen") + "']}]}");
+        repo.git("checkout", "-b", "change");
+        repo.commit("file", "x");
+        Cli cli = Cli.in(repo.path()).with("COORD_STORE", "jdbc:h2:../secret;USER=me;PASSWORD=hunter2");
+        cli.ok("submit", "--branch", "change");
+
+        assertThat(cli.spawn("queue", "run", "--until-empty").status()).isZero();
+
+        assertThat(temp.resolve("seen"))
+                .content()
+                .contains("COORD_STORE=withheld:")
+                .doesNotContain("hunter2");
+    }
+
+    private void moveThrough(String... urls) {
         ScratchRepository repo = ScratchRepository.create(temp.resolve("repo"));
         repo.addOrigin(temp.resolve("origin.git"));
         Cli from = Cli.in(repo.path()).as("alice");
@@ -42,7 +72,7 @@ class StoresTest {
                 .path("token")
                 .asLong();
 
-        for (String url : List.of("jdbc:sqlite:../moved.db", "git+origin", "jdbc:h2:../moved", "file:../moved")) {
+        for (String url : urls) {
             Cli to = from.with("COORD_STORE", url);
             JsonNode exported = from.ok("store", "export", "../export.jsonl", "--seal");
             assertThat(from.fails(5, "unavailable", "mutex", "acquire", "other")

@@ -190,7 +190,12 @@ public final class GitAgent implements Agent, Worker {
      * was lost, in which case the command was ended with all that it started.
      */
     public Outcome<Integer> runHolding(Lease lease, List<String> command) {
-        return GuardedCommand.run(lease, Launch.of(site.directory, command).env(environment()));
+        return GuardedCommand.run(
+                session, lease, Launch.of(site.directory, command).env(environment()));
+    }
+
+    Session session() {
+        return session;
     }
 
     Watching watching() {

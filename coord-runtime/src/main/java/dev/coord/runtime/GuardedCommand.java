@@ -1,41 +1,56 @@
 package dev.coord.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coord.Limits;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.core.engine.Session;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
-import dev.coord.lease.Grant;
 import dev.coord.lease.Lease;
+import dev.coord.runtime.work.Wrapping;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A child process that lives no longer than a lease. */
 final class GuardedCommand {
     private GuardedCommand() {}
 
-    static Outcome<Integer> run(Lease lease, Launch launch) {
-        try (lease) {
-            // A repeated request gets its first answer, which may be a grant that has long ended.
-            if (lease.renew() instanceof Outcome.Refused<Grant> ended) {
-                return ended.recast();
+    static Outcome<Integer> run(Session session, Lease lease, Launch launch) {
+        Optional<Refusal> repeat = Wrapping.refusalOfARepeat(session, lease.token());
+        if (repeat.isPresent()) {
+            return Outcome.refused(repeat.get());
+        }
+        try {
+            return lease.renew().flatMap(grant -> await(lease, launch));
+        } finally {
+            Wrapping.releaseIfPossible(lease::close);
+        }
+    }
+
+    private static Outcome<Integer> await(Lease lease, Launch launch) {
+        AtomicReference<Refusal> loss = new AtomicReference<>();
+        try (Child child = launch.env("COORD_TOKEN", lease.token().toString())
+                .inheritIo()
+                .timeout(Limits.LONGEST)
+                .start()) {
+            lease.keepAlive(refusal -> {
+                loss.set(refusal);
+                child.cancel();
+            });
+            Exit exit = child.await();
+            if (exit instanceof Exit.Exited exited) {
+                Wrapping.releaseIfPossible(() -> lease.release().refusal().ifPresent(loss::set));
+                Refusal lost = loss.get();
+                return lost == null ? Outcome.ok(exited.status()) : Outcome.refused(lost);
             }
-            AtomicReference<Refusal> loss = new AtomicReference<>();
-            try (Child child = launch.env("COORD_TOKEN", lease.token().toString())
-                    .inheritIo()
-                    .timeout(Limits.LONGEST)
-                    .start()) {
-                lease.keepAlive(refusal -> {
-                    loss.set(refusal);
-                    child.cancel();
-                });
-                Exit exit = child.await();
-                return exit instanceof Exit.Exited exited
-                        ? lease.release().map(grant -> exited.status())
-                        : Outcome.refused(requireNonNull(loss.get()));
+            Refusal lost = loss.get();
+            if (lost == null) {
+                throw NotAppliedException.interrupted(
+                        "holding " + lease.grant().resource() + ", since this process is ending");
             }
+            return Outcome.refused(lost);
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.coord.runtime;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.Token;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.work.Supervisor;
 import dev.coord.runtime.work.TaskCommand;
@@ -118,20 +117,19 @@ public final class TaskRunner {
             throw NotAppliedException.invalid(
                     "--until-empty takes the scheduler's tasks, not a named one.", "Leave one of the two out.");
         }
+        if (agent.session().caller().requestId() != null) {
+            throw NotAppliedException.invalid(
+                    "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
+        }
         List<RunResult> results = new ArrayList<>();
         Set<TaskId> failing = new HashSet<>();
         StartRequest next = request;
-        Token lastToken = null;
+
         boolean lastLook = false;
         while (true) {
             Outcome<Work> outcome = agent.start(next);
             if (outcome instanceof Outcome.Ok<Work> started) {
-                if (started.value().token().equals(lastToken)) {
-                    started.value().detach();
-                    throw NotAppliedException.invalid(
-                            "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
-                }
-                lastToken = started.value().token();
+
                 RunResult result = attempt(started.value());
                 results.add(result);
                 afterEach.accept(result);
@@ -156,6 +154,6 @@ public final class TaskRunner {
     }
 
     private RunResult attempt(Work work) {
-        return new TaskCommand(command, environment, commits, output, supervisor).run(work);
+        return new TaskCommand(command, environment, commits, output, supervisor).run(agent.session(), work);
     }
 }

@@ -65,6 +65,7 @@ public final class Slot implements AutoCloseable {
         if (kept != null) {
             try {
                 directory = kept;
+                resetSubmodules(kept);
                 return reset(kept, commit);
             } catch (NotAppliedException e) {
                 if (e.code() == ErrorCode.INTERRUPTED) {
@@ -98,13 +99,29 @@ public final class Slot implements AutoCloseable {
         return Path.of(place + ".idle");
     }
 
-    private Path reset(Path worktree, CommitId commit) {
-        // Naming the Git directory keeps Git from looking upwards, should a check have removed the link to it.
-        Git git = repository
+    /** Naming the Git directory keeps Git from looking upwards, should a check have removed the link to it. */
+    private Git gitIn(Path worktree) {
+        return repository
                 .git()
                 .at(worktree)
                 .withEnv("GIT_DIR", worktree.resolve(".git").toString())
                 .withEnv("GIT_WORK_TREE", worktree.toString());
+    }
+
+    private void resetSubmodules(Path worktree) {
+        if (Disk.exists(worktree.resolve(".gitmodules"))) {
+            run(
+                    gitIn(worktree),
+                    "submodule",
+                    "--quiet",
+                    "foreach",
+                    "--recursive",
+                    "git reset -q --hard && git clean -ffdq");
+        }
+    }
+
+    private Path reset(Path worktree, CommitId commit) {
+        Git git = gitIn(worktree);
         // What is ignored differs from commit to commit, and only what both ignore is build output.
         run(git, "clean", "-ffdq");
         run(git, "checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit.value());

@@ -21,12 +21,12 @@ record Statuses(Rest rest, String context) {
 
     private static final int DESCRIPTION_CHARS = 140;
     private static final Set<String> FAILED = Set.of("failure", "action_required");
-    private static final Set<String> RUNNING = Set.of(PENDING, "");
+    private static final Set<String> UNANSWERED = Set.of(PENDING, "", "timed_out", "error");
 
     /** One run's or status's word on a check, which is empty until a run is complete. */
     private record Report(String check, String word, String url) {}
 
-    /** A name may belong to several runs and a status. One failure fails it, and it passes only once none is running. */
+    /** A name may belong to several runs and a status. One failure fails it, and it passes only once none is running or has broken off. */
     Map<String, Verdict> verdicts(CommitId commit, List<String> names) {
         List<Report> reports = reports(commit);
         Map<String, Verdict> verdicts = new TreeMap<>();
@@ -86,7 +86,8 @@ record Statuses(Rest rest, String context) {
     }
 
     private static boolean hasEndedIn(List<Report> reports, Set<String> good) {
-        return reports.stream().noneMatch(report -> RUNNING.contains(report.word()) || FAILED.contains(report.word()))
+        return reports.stream()
+                        .noneMatch(report -> UNANSWERED.contains(report.word()) || FAILED.contains(report.word()))
                 && reports.stream().anyMatch(report -> good.contains(report.word()));
     }
 

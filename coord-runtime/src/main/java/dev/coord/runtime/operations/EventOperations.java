@@ -62,7 +62,7 @@ public final class EventOperations {
             @Param(value = "What happened.", form = POSITIONAL)
             String kind,
 
-            @Param(value = "A JSON object, or @FILE.", fromFile = true) @Nullable
+            @Param(value = "A JSON object.", fromFile = true) @Nullable
             String data) {}
 
     record Page(List<Event> events, long cursor) {}

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class LeaseOperations {
     static final String BRANCH = "The branch.";
     static final String RESOURCE = "Any other name, in place of a branch.";
-    static final String TOKEN = "The grant's token.";
+    static final String TOKEN = "The grant's token, which is required.";
     static final String SLUG = "A few words for the branch's name.";
 
     record Acquire(

@@ -34,7 +34,7 @@ public final class MutexOperations {
     record Release(
             @Param(value = NAME, form = POSITIONAL) String name,
 
-            @Param(value = "The grant's token.", commandLineOnly = true) @Nullable
+            @Param(value = LeaseOperations.TOKEN, commandLineOnly = true) @Nullable
             Token token) {}
 
     record Run(

@@ -39,7 +39,7 @@ public final class ReviewOperations {
             @Param(value = "One of queue.required_checks.", form = POSITIONAL)
             String check,
 
-            @Param(value = "The result; unknown takes an earlier one back.", form = POSITIONAL)
+            @Param(value = "passed, failed or unknown, which takes an earlier one back.", form = POSITIONAL)
             Answer verdict,
 
             @Param("What failed, for the change's author.") @Nullable

@@ -8,7 +8,6 @@ import dev.coord.github.client.GitHub;
 import dev.coord.queue.QueueSettings;
 import dev.coord.spi.repository.PullRequestHost;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,10 +33,7 @@ public final class GitQueues {
         return of(repository, remote, Optional.empty(), defaultTarget, settings, cache);
     }
 
-    /**
-     * Returns the queues of a repository whose remote may be on GitHub. Checks run what was submitted, so their commands do
-     * not get GitHub's token.
-     */
+    /** Returns the queues of a repository whose remote may be on GitHub. */
     public static Queues of(
             GitRepository repository,
             @Nullable String remote,
@@ -45,10 +41,7 @@ public final class GitQueues {
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> settings,
             Path cache) {
-        SlotRunner runner = new SlotRunner(
-                repository,
-                cache,
-                github.isEmpty() ? Map.of() : Map.of(github.get().settings().tokenVariable(), ""));
+        SlotRunner runner = new SlotRunner(repository, cache, CheckSecrets.withheld(github));
         Optional<PullRequestHost> host = remote == null || github.isEmpty()
                 ? Optional.empty()
                 : Optional.of(github.get().host(repository, remote));

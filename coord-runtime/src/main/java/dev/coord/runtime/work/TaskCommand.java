@@ -5,6 +5,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.core.engine.Session;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
@@ -22,6 +23,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,53 +40,61 @@ public record TaskCommand(
         @Nullable Path output,
         @Nullable Supervisor supervisor) {
     /** Runs the command, submits or fails, and releases the work. */
-    public RunResult run(Work work) {
-        try (work) {
-            TaskId task = work.task().id();
-            // A repeated request gets its first answer, which may be a grant that has long ended.
-            if (work.renew() instanceof Outcome.Refused<Renewed> ended) {
-                return new RunResult.Lost(task, ended.reason());
-            }
-            AtomicReference<Refusal> loss = new AtomicReference<>();
-            Exit exit;
-            try {
-                exit = execute(work, loss);
-            } catch (NotAppliedException e) {
-                // What an earlier holder left may be the cause, and would then stop every later one too.
-                if (e.code() != ErrorCode.INTERRUPTED && work.handOver().isPresent()) {
-                    work.fail(e.getMessage());
-                }
-                throw e;
-            }
-            Refusal lost = loss.get();
-            if (exit instanceof Exit.Cancelled) {
-                if (lost == null) {
-                    throw NotAppliedException.interrupted("running task " + task + ", since this process is ending");
-                }
-                work.fail(lost.message());
-                return new RunResult.Lost(task, lost);
-            }
-            if (supervisor != null && exit instanceof Exit.TimedOut) {
-                work.fail("The command kept hanging.");
-                return new RunResult.Hung(task);
-            }
-            if (!exit.succeeded()) {
-                work.fail("The command " + exit.describe() + ".");
-                return new RunResult.Failed(
-                        task, exit instanceof Exit.Exited exited ? exited.status() : RunResult.NO_GRANT);
-            }
-            Outcome<Submission> submitted = submit(work);
-            if (submitted instanceof Outcome.Refused<Submission> refused) {
-                // Only the grant under which a task was done can still be released.
-                if (work.fail(refused.reason().message()).isOk() && isDone(refused.reason())) {
-                    return new RunResult.Done(task);
-                }
-                return submitted.isRefused(ErrorCode.STALE_TOKEN)
-                        ? new RunResult.Lost(task, refused.reason())
-                        : new RunResult.NotSubmitted(task, refused.reason());
-            }
-            return new RunResult.Submitted(task, submitted.orElseThrow());
+    public RunResult run(Session session, Work work) {
+        boolean isFirst = false;
+        try {
+            Optional<Refusal> repeat = Wrapping.refusalOfARepeat(session, work.token());
+            isFirst = repeat.isEmpty();
+            return isFirst ? attempt(work) : new RunResult.Lost(work.task().id(), repeat.get());
+        } finally {
+            Wrapping.releaseIfPossible(isFirst ? work::close : work::detach);
         }
+    }
+
+    private RunResult attempt(Work work) {
+        TaskId task = work.task().id();
+        if (work.renew() instanceof Outcome.Refused<Renewed> ended) {
+            return new RunResult.Lost(task, ended.reason());
+        }
+        AtomicReference<Refusal> loss = new AtomicReference<>();
+        Exit exit;
+        try {
+            exit = execute(work, loss);
+        } catch (NotAppliedException e) {
+            // What an earlier holder left may be the cause, and would then stop every later one too.
+            if (e.code() != ErrorCode.INTERRUPTED && work.handOver().isPresent()) {
+                work.fail(e.getMessage());
+            }
+            throw e;
+        }
+        Refusal lost = loss.get();
+        if (exit instanceof Exit.Cancelled) {
+            if (lost == null) {
+                throw NotAppliedException.interrupted("running task " + task + ", since this process is ending");
+            }
+            work.fail(lost.message());
+            return new RunResult.Lost(task, lost);
+        }
+        if (supervisor != null && exit instanceof Exit.TimedOut) {
+            work.fail("The command kept hanging.");
+            return new RunResult.Hung(task);
+        }
+        if (!exit.succeeded()) {
+            work.fail("The command " + exit.describe() + ".");
+            return new RunResult.Failed(
+                    task, exit instanceof Exit.Exited exited ? exited.status() : RunResult.NO_GRANT);
+        }
+        Outcome<Submission> submitted = submit(work);
+        if (submitted instanceof Outcome.Refused<Submission> refused) {
+            // Only the grant under which a task was done can still be released.
+            if (work.fail(refused.reason().message()).isOk() && isDone(refused.reason())) {
+                return new RunResult.Done(task);
+            }
+            return submitted.isRefused(ErrorCode.STALE_TOKEN)
+                    ? new RunResult.Lost(task, refused.reason())
+                    : new RunResult.NotSubmitted(task, refused.reason());
+        }
+        return new RunResult.Submitted(task, submitted.orElseThrow());
     }
 
     /** Git or the remote may turn down this very work every time, so a fault is a failed attempt as a refusal is. */

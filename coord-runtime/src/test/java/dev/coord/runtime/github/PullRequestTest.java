@@ -125,8 +125,12 @@ class PullRequestTest extends OnGitHub {
             CommitId candidate = entry.entry().candidate();
             assertThat(origin.resolve("coord/candidates/main/" + candidate)).isEqualTo(candidate);
             github.status(candidate, "lint", "success");
-            for (List<String> runs :
-                    List.of(List.<String>of(), List.of("skipped"), List.of("cancelled"), List.of("success", ""))) {
+            for (List<String> runs : List.of(
+                    List.<String>of(),
+                    List.of("skipped"),
+                    List.of("cancelled"),
+                    List.of("success", ""),
+                    List.of("success", "timed_out"))) {
                 github.runs(candidate, "build", runs.toArray(String[]::new));
                 merger.awaitIdle(QueueFixture.WAIT).orElseThrow();
                 assertThat(entry.entry().waitingFor()).as(runs.toString()).isEqualTo(WaitingFor.CHECK);

@@ -185,4 +185,26 @@ class SlotRunnerTest {
                 .flatMap(process -> process.info().command())
                 .isPresent();
     }
+
+    @Test
+    void aSubmoduleLosesWhatACheckWroteInIt() {
+        ScratchRepository library = ScratchRepository.create(root.resolve("library"));
+        library.commit(".gitignore", "warm\n");
+        repo.git(
+                "-c",
+                "protocol.file.allow=always",
+                "submodule",
+                "add",
+                library.path().toString(),
+                "lib");
+        commit = repo.commitAll("Add the library");
+        assertThat(
+                        run(
+                                sh(
+                                        "git -c protocol.file.allow=always submodule update --init && cd lib && touch warm stray && echo x > README.md")))
+                .returns(Verdict.passed(), CheckResult::verdict);
+
+        assertThat(run(sh("cd lib && test -f warm && test -z \"$(git status --porcelain)\"")))
+                .returns(Verdict.passed(), CheckResult::verdict);
+    }
 }

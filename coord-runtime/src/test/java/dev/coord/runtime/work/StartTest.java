@@ -12,6 +12,7 @@ import dev.coord.lease.Lease;
 import dev.coord.queue.EntryId;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
+import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.PostCreate;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -265,5 +267,32 @@ class StartTest extends Fleet {
         tickUntil(() -> loss.isDone() && task("1").state() == TaskState.READY);
 
         assertThat(loss.get().message()).contains("max_hold");
+    }
+
+    @Test
+    void startBranchesFromWhatTheRemoteHasNow() {
+        ScratchRepository elsewhere = main.addOrigin(dir.resolve("origin.git")).cloneTo(dir.resolve("elsewhere"));
+        configure(WorkSettings.builder().remote("origin"));
+        CommitId landed = elsewhere.commit("dependency", "landed");
+        elsewhere.git("push", "origin", "main");
+
+        assertThat(in(start("a", "1")).resolve("HEAD")).isEqualTo(landed);
+    }
+
+    @Test
+    void sixteenAgentsThatStartAtOnceAllGetWorktrees() {
+        List<CompletableFuture<Work>> starts = IntStream.range(0, 16)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> gitAgent("agent-" + i)
+                                .start(StartRequest.task("task-" + i))
+                                .orElseThrow(),
+                        task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(starts.stream().map(start -> start.join().worktree()).toList())
+                .doesNotHaveDuplicates()
+                .allSatisfy(
+                        worktree -> assertThat(worktree.resolve("README.md")).exists());
+        assertThat(worktrees().list()).hasSize(16);
     }
 }

@@ -22,6 +22,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -142,5 +144,16 @@ class SupervisorTest extends Fleet {
         assertThatThrownBy(() -> TaskRunner.of(gitAgent("a"), List.of("true"))
                         .supervised(Supervision.DEFAULT.withBundles(Path.of("x"))))
                 .hasMessageContaining("inside the repository");
+    }
+
+    @Test
+    void silenceIsCountedInLooksSoThatAMachinesSleepIsOnlyOne() {
+        AtomicLong output = new AtomicLong();
+        Vitals vitals = new Vitals(output::get);
+        assertThat(vitals.isHung()).isFalse();
+        output.incrementAndGet();
+
+        assertThat(Stream.generate(vitals::isHung).limit(20).toList().indexOf(true))
+                .isEqualTo(Vitals.LOOKS_IN_A_SILENCE);
     }
 }

@@ -4,18 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.lease.Lease;
 import dev.coord.queue.Merger;
+import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.RunResult;
 import dev.coord.runtime.TaskRunner;
+import dev.coord.runtime.queue.QueueFixture;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;
 import dev.coord.task.TaskState;
 import dev.coord.work.StartRequest;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -191,5 +197,58 @@ class TaskRunnerTest extends Fleet {
         }
 
         assertThat(dir.resolve("output")).hasContent(url + " shop");
+    }
+
+    @Test
+    void repeatWhileTheFirstRunsStartsNothingAndLeavesItsGrantAlone() throws Exception {
+        List<String> command = List.of(
+                "sh", "-c", "echo ran >> $0/ran; touch file; until test -e $0/go; do sleep 0.05; done", dir.toString());
+        List<Supplier<Outcome<Integer>>> kinds = List.of(
+                () -> TaskRunner.of(gitAgent("a").withRequestId("task"), command)
+                        .committing()
+                        .run(StartRequest.task("1"))
+                        .map(RunResult::exitStatus),
+                () -> {
+                    GitAgent agent = gitAgent("a").withRequestId("mutex");
+                    return agent.runHolding(
+                            agent.mutex("m").tryLock(Lease.DEFAULT_TTL).orElseThrow(), command);
+                });
+        for (Supplier<Outcome<Integer>> run : kinds) {
+            CompletableFuture<Outcome<Integer>> first =
+                    CompletableFuture.supplyAsync(run, task -> new Thread(task).start());
+            QueueFixture.awaitThat(() -> Files.exists(dir.resolve("ran")));
+
+            assertThat(run.get().toOptional().orElse(RunResult.NO_GRANT)).isEqualTo(RunResult.NO_GRANT);
+
+            Files.createFile(dir.resolve("go"));
+            assertThat(first.get().orElseThrow()).isZero();
+            assertThat(dir.resolve("ran")).hasContent("ran");
+            Files.delete(dir.resolve("ran"));
+            Files.delete(dir.resolve("go"));
+        }
+    }
+
+    @Test
+    void untilEmptyRefusesARequestIdBeforeItStartsAnything() {
+        tasks().add(spec("1", "First"));
+        TaskRunner runner = TaskRunner.of(gitAgent("a").withRequestId("id"), List.of("true"));
+
+        assertThatThrownBy(() -> runner.runUntilEmpty(StartRequest.next(), result -> {}))
+                .hasMessageContaining("request id");
+        assertThat(events()).doesNotContain("TaskStarted");
+    }
+
+    @Test
+    void storeThatIsGoneAtTheReleaseDoesNotHideTheCommandsStatus() {
+        Path store = dir.resolve("store");
+        try (GitCoord coord =
+                GitCoord.builder(main.path()).store("file:" + store).open()) {
+            GitAgent agent = coord.agent("a");
+            Lease lease = agent.mutex("m").tryLock(Lease.DEFAULT_TTL).orElseThrow();
+
+            assertThat(agent.runHolding(lease, List.of("rm", "-r", store.toString()))
+                            .orElseThrow())
+                    .isZero();
+        }
     }
 }

@@ -184,4 +184,32 @@ class WorktreesTest extends Fleet {
                     .contains("another store");
         }
     }
+
+    @Test
+    void rebaseInProgressIsNotCleanThoughNoFileHasChanged() {
+        Work work = start("a", "1");
+        in(work).commit("file", "x");
+        in(work).git("-c", "sequence.editor=sed -i.bak s/^pick/edit/", "rebase", "-q", "-i", "HEAD~1");
+        clock.advance(Duration.ofDays(1));
+
+        assertThat(in(work).git("status", "--porcelain")).isEmpty();
+        assertThat(skipped()).contains("a rebase in progress");
+    }
+
+    @Test
+    void gcFinishesARemovalThatDiedEvenWithinTheGrace() throws IOException {
+        Work work = start("a", "1");
+        in(work).write("draft", "x");
+        work.release().orElseThrow();
+        Path record = Path.of(in(work).git("rev-parse", "--absolute-git-dir").strip());
+        Files.writeString(record.resolve("locked"), "coord is removing it\n");
+        Files.move(
+                work.worktree(),
+                work.worktree().resolveSibling(".coord-removing-" + record.getFileName() + "-" + work.token()));
+
+        String snapshot = worktrees().gc().removed().get(0).snapshot();
+
+        assertThat(main.git("show", snapshot + ":draft")).isEqualTo("x");
+        assertThat(main.path().resolve(".worktrees")).isEmptyDirectory();
+    }
 }

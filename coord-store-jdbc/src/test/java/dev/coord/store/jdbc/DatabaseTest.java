@@ -25,6 +25,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.PGConnection;
 
 /** The store contract, and what else must hold on every database. The pool has auto-commit off, as many do. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -102,9 +104,27 @@ abstract class DatabaseTest extends StoreContract {
             assertThat(grant.grantedAt()).isBetween(before, Instant.now().plusMillis(1));
             assertThat(Duration.between(grant.grantedAt(), grant.expiresAt())).isEqualTo(ttl);
             assertThat(Coord.open(open("zones")).agent("b").mutex("m").holder()).contains(grant);
+            assertThat(inAThirdZone().read(Read.NOTHING).now())
+                    .isBetween(before, Instant.now().plusMillis(1));
         } finally {
             TimeZone.setDefault(usual);
         }
+    }
+
+    private Store inAThirdZone() {
+        return JdbcStore.builder(watching((connection, method) -> {
+                    if (method.equals("prepareStatement")) {
+                        execute(
+                                connection,
+                                switch (connection.getMetaData().getDatabaseProductName()) {
+                                    case "MariaDB" -> "SET time_zone = '+05:45'";
+                                    case "SQLite" -> "SELECT 'A connection has no zone.'";
+                                    default -> "SET TIME ZONE 'Asia/Kathmandu'";
+                                });
+                    }
+                }))
+                .namespace("third zone")
+                .open();
     }
 
     @Test
@@ -141,11 +161,11 @@ abstract class DatabaseTest extends StoreContract {
     }
 
     @Test
-    void eachConnectionGoesBackAsItCame() {
-        List<Boolean> autoCommitAtClose = new ArrayList<>();
+    void eachConnectionGoesBackAsItCame() throws SQLException {
+        List<List<Object>> atClose = new ArrayList<>();
         Store store = JdbcStore.builder(watching((connection, method) -> {
                     if (method.equals("close")) {
-                        autoCommitAtClose.add(connection.getAutoCommit());
+                        atClose.add(settingsOf(connection));
                     }
                 }))
                 .namespace("returned")
@@ -153,8 +173,20 @@ abstract class DatabaseTest extends StoreContract {
 
         put(store);
 
-        assertThat(autoCommitAtClose).containsOnly(false);
+        try (Connection untouched = DriverManager.getConnection(url)) {
+            untouched.setAutoCommit(false);
+            assertThat(atClose).containsOnly(settingsOf(untouched));
+        }
         assertThat(open("returned").read(Read.of(KEY)).get(KEY)).isPresent();
+    }
+
+    private static List<Object> settingsOf(Connection connection) throws SQLException {
+        return List.of(
+                connection.getAutoCommit(),
+                connection.getNetworkTimeout(),
+                connection.isWrapperFor(PGConnection.class)
+                        ? connection.unwrap(PGConnection.class).getPrepareThreshold()
+                        : 0);
     }
 
     @Test
@@ -262,7 +294,7 @@ abstract class DatabaseTest extends StoreContract {
 
     static final class Opener {
         public static void main(String[] arguments) throws Exception {
-            java.sql.DriverManager.getDriver(arguments[0]);
+            DriverManager.getDriver(arguments[0]);
             System.out.println("ready");
             System.in.read();
             try (Store store = new JdbcStoreProvider().open(arguments[0], "default", Path.of(""))) {

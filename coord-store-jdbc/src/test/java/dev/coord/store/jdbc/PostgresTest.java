@@ -24,8 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PostgresTest extends DatabaseTest {
@@ -62,22 +62,28 @@ class PostgresTest extends DatabaseTest {
     }
 
     @Test
-    void aSerialisationFailureIsRetried() {
+    void aSerialisationFailureIsRetried() throws Exception {
+        AtomicInteger statements = new AtomicInteger();
         Store store = JdbcStore.builder(watching((connection, method) -> {
                     if (method.equals("prepareStatement") && connection.getAutoCommit()) {
+                        statements.incrementAndGet();
                         connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
                     }
                 }))
                 .namespace("serial")
                 .open();
 
-        IntStream.range(0, 4)
-                .mapToObj(n -> CompletableFuture.runAsync(
-                        () -> IntStream.range(0, 40).forEach(i -> put(store)), task -> new Thread(task).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        statements.set(0);
+        try (Connection rival = pool.getConnection()) {
+            execute(rival, "UPDATE coord_head SET revision = revision");
+            CompletableFuture<Void> loser = CompletableFuture.runAsync(() -> put(store));
+            awaitWaiters(rival, 1, loser);
+            rival.commit();
+            loser.get();
+        }
 
-        assertThat(store.read(Read.NOTHING).revision()).isEqualTo(160);
+        assertThat(statements).hasValue(2);
+        assertThat(store.read(Read.NOTHING).revision()).isOne();
     }
 
     @Test
