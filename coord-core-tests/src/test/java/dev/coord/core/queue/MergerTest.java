@@ -10,6 +10,7 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.claim.ClaimRequest;
 import dev.coord.core.engine.Signal;
+import dev.coord.event.EventQuery;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
@@ -302,5 +303,23 @@ class MergerTest {
                 .skip(before)
                 .map(ScriptedChecks.Run::check)
                 .toList();
+    }
+
+    @Test
+    void aRewindToTheMiddleOfABatchBeforeItIsRecordedLeavesItsStartLanded() {
+        List<Submission> entries = List.of(fixture.submit("one"), fixture.submit("two"));
+        fixture.at("after move", () -> {
+            assertThat(fixture.landed()).hasSize(2);
+            List<CommitId> history = fixture.repository.mainline(fixture.repository.tip("main"));
+            fixture.repository.reset("main", history.get(1));
+        });
+
+        assertThat(fixture.drain().landed()).isEqualTo(2);
+
+        assertThat(fixture.landed())
+                .containsExactly(entries.get(0).id(), entries.get(1).id());
+        assertThat(entries).allMatch(entry -> entry.entry().state() == EntryState.LANDED);
+        assertThat(fixture.agent("operator").events().read(EventQuery.all().kinds("EntryRequeued")))
+                .hasSize(1);
     }
 }

@@ -85,18 +85,32 @@ final class Lander {
     /** The one way in which an intent ends, whoever recorded it and whatever has happened since. */
     TargetBranch.Settlement settle(Control.Intent intent) {
         TargetBranch.Settlement settlement = post.branch().settle(intent.landing());
-        boolean landed = settlement == TargetBranch.Settlement.LANDED;
-        CommitId arrived = landed ? post.branch().landedAs(intent.landing()) : null;
-        if (arrived != null) {
-            pauseIfUnchecked(intent.landing().move().to(), arrived);
+        if (settlement == TargetBranch.Settlement.PENDING) {
+            return settlement;
         }
-        if (settlement != TargetBranch.Settlement.PENDING
-                && commit((rules, tx) -> rules.record(tx, intent, arrived))
-                && landed) {
-            tally.landed(intent.entries().size());
-            landedPins.addAll(intent.landing().commits());
+        List<CommitId> arrived = settlement == TargetBranch.Settlement.LANDED ? whole(intent) : leftByARewind(intent);
+        if (commit((rules, tx) -> rules.record(tx, intent, arrived))) {
+            tally.landed(arrived.size());
+            landedPins.addAll(intent.landing().commits().subList(0, arrived.size()));
         }
         return settlement;
+    }
+
+    private List<CommitId> whole(Control.Intent intent) {
+        List<CommitId> commits = new ArrayList<>(intent.landedAs());
+        CommitId last = post.branch().landedAs(intent.landing());
+        pauseIfUnchecked(intent.landing().move().to(), last);
+        commits.set(commits.size() - 1, last);
+        return commits;
+    }
+
+    /** Somebody may have taken the target back to the middle of the batch before its landing was recorded. */
+    private List<CommitId> leftByARewind(Control.Intent intent) {
+        CommitId tip = post.branch().tip();
+        return intent.landedAs().stream()
+                .limit(intent.landedAs().size() - 1L)
+                .takeWhile(commit -> post.repository().contains(tip, commit))
+                .toList();
     }
 
     /** Only a host's own protection holds its merge to the tree that passed, and somebody may have loosened that. */

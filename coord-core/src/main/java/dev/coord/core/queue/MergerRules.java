@@ -66,9 +66,9 @@ record MergerRules(String target, Token token) {
     /**
      * Records what became of an intent, unless that has been done.
      *
-     * @param arrived the commit as which the move has landed, or null if it has not
+     * @param arrived the commits as which its first entries are on the target; the other entries are queued again
      */
-    Outcome<Boolean> record(Tx tx, Control.Intent intent, @Nullable CommitId arrived) {
+    Outcome<Boolean> record(Tx tx, Control.Intent intent, List<CommitId> arrived) {
         QueueTables tables = new QueueTables(tx);
         Control control = tables.control(target);
         if (!intent.equals(control.intent())) {
@@ -78,13 +78,8 @@ record MergerRules(String target, Token token) {
         tables.prefetchOpen(intent.entries());
         for (int i = 0; i < intent.entries().size(); i++) {
             EntryRecord entry = tables.entry(intent.entries().get(i));
-            if (arrived != null) {
-                boolean last = i == intent.entries().size() - 1;
-                landed(
-                        tx,
-                        entry,
-                        last ? arrived : intent.landedAs().get(i),
-                        intent.landing().move().to());
+            if (i < arrived.size()) {
+                landed(tx, entry, arrived.get(i), intent.landing().move().to());
             } else {
                 tx.emit(entry.event("EntryRequeued"));
             }
