@@ -10,6 +10,7 @@ import dev.coord.spi.repository.RefMove;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
 final class TargetCheckout {
     private static final List<String> OPERATIONS =
             List.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-apply");
+
+    private static final int BLOCK_BYTES = 512;
 
     private final Git git;
     private final Path gitDir;
@@ -84,7 +87,7 @@ final class TargetCheckout {
         Set<RawPath> edited = new HashSet<>(scratch.run("diff-files", "-z", "--name-only", "--diff-filter=d")
                 .paths());
         edited.addAll(changed(move.from().value(), to, "D"));
-        edited.removeIf(path -> !isFile(path));
+        edited.removeIf(path -> !isFile(path) || isCutShort(path, to) || isCutShort(path, "HEAD"));
 
         Git copy = foothold.withIndexCopy(git, gitDir);
         Set<RawPath> staged = new TreeSet<>(paths);
@@ -108,6 +111,24 @@ final class TargetCheckout {
                 "--pathspec-from-file=-",
                 "--pathspec-file-nul");
         foothold.installIndex(gitDir);
+    }
+
+    /**
+     * A full disk or a kill leaves only the first blocks of a file that Git was writing, or none. Those are nobody's edit,
+     * and the commit has every byte of them.
+     */
+    private boolean isCutShort(RawPath path, String commit) {
+        Path file = onDisk(path);
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                || Disk.io(() -> Files.size(file)) % BLOCK_BYTES != 0) {
+            return false;
+        }
+        byte[] written = Disk.io(() -> Files.readAllBytes(file));
+        if (written.length == 0) {
+            return true;
+        }
+        byte[] whole = git.attempt("cat-file", "--filters", commit + ":" + path).bytes();
+        return Arrays.mismatch(written, whole) == written.length;
     }
 
     /** Git overwrites ignored files without a word, and does not mind a merge in progress. */

@@ -406,4 +406,35 @@ class LocalQueueTest {
         assertThatThrownBy(queue::startMerger).hasMessageContaining("queue.checks");
         assertThat(queue.status().entries()).isEmpty();
     }
+
+    @Test
+    void filesThatAFullDiskCutShortAreNotTakenForTheOwnersEdits() {
+        repo.write(".gitattributes", "z.txt filter=full\n")
+                .write("changed.txt", "old\n")
+                .commitAll("Start");
+        repo.git("checkout", "-q", "-b", "change");
+        repo.write("added.txt", "new\n")
+                .write("changed.txt", "new\n".repeat(2000))
+                .write("z.txt", "z\n")
+                .commitAll("Change");
+        repo.git("checkout", "-q", "main");
+        Submission entry = fixture.queue().submit("change").orElseThrow();
+        // The first time that the last file is written in the checkout, those before it lose their ends and Git fails.
+        repo.git(
+                "config",
+                "filter.full.smudge",
+                "if test -d .git && mkdir .git/once; then : > added.txt;"
+                        + " dd if=/dev/null of=changed.txt bs=4096 seek=1; exit 1; fi; cat");
+        repo.git("config", "filter.full.clean", "cat");
+        repo.git("config", "filter.full.required", "true");
+
+        try (Merger merger = fixture.as("merger").startMerger(QueueFixture.QUICK.withChecks(NOT_BROKEN))) {
+            QueueFixture.awaitThat(() -> !entry.entry().state().isOpen()
+                    || String.valueOf(merger.report().paused()).contains("in the way"));
+        }
+
+        assertThat(repo.path().resolve(".git/once")).exists();
+        assertThat(entry.entry().state()).isEqualTo(EntryState.LANDED);
+        assertThat(repo.git("status", "--porcelain")).isEmpty();
+    }
 }
