@@ -122,8 +122,12 @@ public final class Slot implements AutoCloseable {
 
     private Path reset(Path worktree, CommitId commit) {
         Git git = gitIn(worktree);
-        // What is ignored differs from commit to commit, and only what both ignore is build output.
-        run(git, "clean", "-ffdq");
+        // Only what both commits ignore is build output. A clean looks at every file, so one serves where they agree.
+        if (!git.attempt("diff-tree", "--quiet", "-r", "HEAD", commit.value(), "--", ":(glob,icase)**/.gitignore")
+                .exit()
+                .succeeded()) {
+            run(git, "clean", "-ffdq");
+        }
         run(git, "checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit.value());
         run(git, "clean", "-ffdq");
         return worktree;

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SlotRunnerTest {
     @TempDir
@@ -206,5 +208,14 @@ class SlotRunnerTest {
 
         assertThat(run(sh("cd lib && test -f warm && test -z \"$(git status --porcelain)\"")))
                 .returns(Verdict.passed(), CheckResult::verdict);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".gitignore", "part/.gitignore"})
+    void aStrayFileDoesNotStayBecauseTheNextCandidateIgnoresIt(String rules) {
+        run(sh("mkdir part; touch part/stray"));
+        commit = repo.commit(rules, "stray\n");
+
+        assertThat(run(sh("test ! -e part/stray"))).returns(Verdict.passed(), CheckResult::verdict);
     }
 }
