@@ -290,7 +290,8 @@
               <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
               <XDG_CONFIG_HOME>${project.build.directory}/config</XDG_CONFIG_HOME>
             </environmentVariables>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Tests block in CompletableFuture's default pool, which on JDK 25 and two cores has one thread. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=128</argLine>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 10m
