@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 public record Effort(int rounds, Duration round, Duration warmUp, int divisor) {
     public static final Effort FULL = new Effort(7, Duration.ofSeconds(2), Duration.ofSeconds(8), 1);
-    public static final Effort QUICK = new Effort(3, Duration.ofSeconds(1), Duration.ofSeconds(2), 1);
+    public static final Effort QUICK = new Effort(3, Duration.ofMillis(600), Duration.ofSeconds(1), 1);
 
     /** Only shows that the benchmarks run. */
     public static final Effort SMOKE = new Effort(1, Duration.ofMillis(30), Duration.ZERO, 500);
