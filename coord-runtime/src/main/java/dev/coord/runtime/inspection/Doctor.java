@@ -12,20 +12,16 @@ import dev.coord.runtime.Settings;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.overview.Finding;
 import dev.coord.runtime.yaml.Words;
-import dev.coord.spi.store.Store;
-import dev.coord.store.file.FileStore;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
 import dev.coord.work.Worktrees;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,10 +32,10 @@ record Doctor(
         Settings settings,
         Optional<GitRepository> repository,
         Optional<GitHub> github,
-        Store store,
-        Function<Path, Optional<String>> networkWarning) {
+        StoreHealth storeHealth) {
     List<Finding> examine() {
-        List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(List.of(this::storage, this::backlog));
+        List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(storeHealth.examinations());
+        examinations.add(this::backlog);
         repository.ifPresent(found -> examinations.addAll(List.of(
                 () -> target(found),
                 () -> protection(found).here(),
@@ -56,24 +52,6 @@ record Doctor(
         } catch (CoordException e) {
             return Stream.of(Finding.problem(e.code().code(), e.getMessage(), e.hint()));
         }
-    }
-
-    private Stream<Finding> storage() {
-        Finding reached =
-                Finding.ok("store", "It answers, and has " + agent.events().lastSeq() + " events.");
-        Optional<String> network = Optional.ofNullable(agent.environment().get("COORD_STORE"))
-                .or(() -> repository.map(found -> "file:" + found.coordDir()))
-                .filter(url -> store instanceof FileStore)
-                .flatMap(url -> networkWarning.apply(Path.of(url.substring("file:".length()))));
-        return Stream.concat(
-                Stream.of(reached),
-                network
-                        .map(
-                                warning -> Finding.warning(
-                                        "store",
-                                        warning,
-                                        "Move to PostgreSQL with: coord store export, then coord --store jdbc:postgresql://... store import"))
-                        .stream());
     }
 
     private Stream<Finding> backlog() {

@@ -61,7 +61,12 @@ public record StoredOverview(
 
     @Override
     public List<Finding> doctor() {
-        return new Doctor(agent, settings, repository, github, session.engine().store(), FileStore::networkWarning)
+        return new Doctor(
+                        agent,
+                        settings,
+                        repository,
+                        github,
+                        new StoreHealth(agent, repository, session.engine().store(), FileStore::networkWarning))
                 .examine();
     }
 

@@ -24,8 +24,8 @@ class DoctorTest {
                     Settings.DEFAULT,
                     Optional.empty(),
                     Optional.empty(),
-                    store,
-                    asked -> Optional.of(asked + " is on NFS."));
+                    new StoreHealth(
+                            coord.agent("a"), Optional.empty(), store, asked -> Optional.of(asked + " is on NFS.")));
 
             assertThat(doctor.examine())
                     .filteredOn(finding -> finding.level() == Finding.Level.WARNING)
