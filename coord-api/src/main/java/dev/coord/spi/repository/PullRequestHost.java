@@ -9,6 +9,7 @@ import dev.coord.queue.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * A service that keeps the remote, and with it pull requests, their reviews and the results of checks. The merger copies
@@ -56,6 +57,12 @@ public interface PullRequestHost {
 
     /** Opens a pull request for a commit, or moves the one that an earlier submission of the branch opened. */
     Outcome<PullRequest> open(String target, String branch, CommitId commit, String title);
+
+    /** Opens or moves a pull request, and hands {@code undo} a step that takes back each change as it is made. */
+    default Outcome<PullRequest> open(
+            String target, String branch, CommitId commit, String title, Consumer<Runnable> undo) {
+        return open(target, branch, commit, title);
+    }
 
     /** Reads a pull request and all its reviews. */
     Standing standing(String target, PullRequest pullRequest, CommitId commit);

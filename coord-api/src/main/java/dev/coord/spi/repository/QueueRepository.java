@@ -2,6 +2,7 @@ package dev.coord.spi.repository;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
+import dev.coord.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -39,6 +40,14 @@ public interface QueueRepository {
 
     /** Returns the paths that differ between two commits. A renamed file counts under both names. */
     List<String> changedPaths(CommitId from, CommitId to);
+
+    /**
+     * Returns why the change from {@code base} to a branch's commit must not land whatever the checks say, such as
+     * conflict markers, or a submodule's commit that no clone can get.
+     */
+    default Optional<Refusal> defect(String branch, CommitId base, CommitId commit) {
+        return Optional.empty();
+    }
 
     /** Returns the files in which two commits do not merge. */
     List<String> conflicts(CommitId one, CommitId other);

@@ -40,6 +40,9 @@ public interface TargetBranch {
     /** Keeps a submitted commit alive, and within reach of every machine that may be the merger. */
     void pin(CommitId commit);
 
+    /** Drops the pin of one commit, whose submission was refused. By default the pin stays. */
+    default void dropPin(CommitId commit) {}
+
     /** Brings a pinned commit to this machine, if it is not here and can be found. */
     void obtain(CommitId commit);
 

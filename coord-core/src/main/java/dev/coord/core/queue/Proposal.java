@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the repository says about a commit that is about to be submitted. Make one with {@link Queues#propose}.
+ * What the repository says about a commit that is about to be submitted. Make one with {@link Queues#examine}.
  *
  * @param paths the paths that it changes since it left the target
  * @param madeElsewhere for each other branch on which some of its commits were made, the newest of them

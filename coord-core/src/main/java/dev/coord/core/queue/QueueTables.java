@@ -14,6 +14,7 @@ import dev.coord.queue.Rejection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queue's places in the store, and the reads and writes that all of its rules share. */
@@ -87,6 +88,14 @@ final class QueueTables {
                 .toList();
         tx.prefetch(rows, List.of());
         return rows.stream().flatMap(row -> tx.peek(row).stream()).toList();
+    }
+
+    /** Returns whether an entry with this commit is open, or is remembered to have ended without landing. */
+    boolean hasUnlanded(String target, CommitId commit) {
+        return Stream.concat(open().stream(), lastFinished(target, KEPT_FINISHED).stream())
+                .filter(entry -> entry.target().equals(target) && entry.commit().equals(commit))
+                .map(EntryRecord::ending)
+                .anyMatch(ending -> ending == null || ending.state() != EntryState.LANDED);
     }
 
     void put(EntryRecord entry) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,18 +67,28 @@ public final class Queues {
     }
 
     /**
-     * Examines a commit, pins it, and opens its pull request if there should be one, ready for {@link Admission#enqueue}.
-     * Refused if it has nothing to add, or contains a commit that was squashed.
+     * Examines a commit, pins it, and opens its pull request if there should be one. Unlike a {@link Publication}, it
+     * takes nothing back if {@link Admission#enqueue} refuses.
      *
      * @param targetName null for the default target
      */
     public Outcome<Proposal> propose(@Nullable String targetName, String branch, CommitId commit) {
-        String name = targetName != null ? targetName : defaultTarget.get();
-        return examine(name, branch, commit)
-                .flatMap(proposal -> host.filter(PullRequestHost::opensPullRequests)
-                        .map(opener -> opener.open(name, branch, commit, Admission.title(null, proposal))
-                                .map(opened -> proposal.through(opened, false)))
-                        .orElse(Outcome.ok(proposal)));
+        return examine(targetName, branch, commit).flatMap(proposal -> {
+            target(proposal.target()).pin(commit);
+            return openPullRequest(proposal, undo -> {});
+        });
+    }
+
+    Outcome<Proposal> openPullRequest(Proposal proposal, Consumer<Runnable> undo) {
+        return host.filter(present -> present.opensPullRequests() && proposal.hosted() == null)
+                .map(opener -> opener.open(
+                                proposal.target(),
+                                proposal.branch(),
+                                proposal.commit(),
+                                Admission.title(null, proposal),
+                                undo)
+                        .map(opened -> proposal.through(opened, false)))
+                .orElse(Outcome.ok(proposal));
     }
 
     /** Returns the handle of an entry that was just submitted, and shows the entry on its pull request. */
@@ -92,7 +103,14 @@ public final class Queues {
         return entry;
     }
 
-    Outcome<Proposal> examine(String name, String branch, CommitId commit) {
+    /**
+     * Examines a commit, and changes nothing. Refused if it has nothing to add, contains a commit that was squashed, or
+     * has a {@linkplain QueueRepository#defect defect}.
+     *
+     * @param targetName null for the default target
+     */
+    public Outcome<Proposal> examine(@Nullable String targetName, String branch, CommitId commit) {
+        String name = targetName != null ? targetName : defaultTarget.get();
         TargetBranch target = target(name);
         CommitId tip = target.tip();
         CommitId base = repository.mergeBase(tip, commit).orElse(null);
@@ -118,7 +136,10 @@ public final class Queues {
                             "Drop them with: " + words.rebase(lineage.squashed()))
                     .with("reason", Rejection.Reason.ALREADY_SQUASHED));
         }
-        target.pin(commit);
+        Optional<Refusal> defect = repository.defect(branch, base, commit);
+        if (defect.isPresent()) {
+            return Outcome.refused(defect.get());
+        }
         return Outcome.ok(
                 new Proposal(name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage), null));
     }

@@ -6,7 +6,6 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Request;
-import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.queue.AttributedLine;
@@ -42,16 +41,14 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public Outcome<Submission> submit(String branch, int priority) {
-        Optional<Outcome<Proposal>> proposed = queues.repository
-                .branchTip(branch)
-                .map(commit -> mayPropose(branch).flatMap(free -> queues.propose(target, branch, commit)));
-        // The repository's answer counts only inside the rule, so that a repeated request gets its first answer.
-        Rule<EntryId> rule = tx -> Admission.requireUnowned(tx, branch)
-                .flatMap(free -> proposed.orElseThrow(() -> NotAppliedException.notFound(
-                        "There is no branch " + branch + ".", "See the branches with: git branch")))
-                .flatMap(proposal -> enqueue(tx, proposal, null, priority));
-        return session.request(Request.of("queue.submit", EntryId.class, target, branch, priority), rule)
-                .map(entry -> queues.submitted(session, entry));
+        Optional<CommitId> tip = queues.repository.branchTip(branch);
+        return submit(
+                Request.of("queue.submit", EntryId.class, target, branch, priority),
+                tip.map(commit -> queues.examine(target, branch, commit)),
+                (tx, examined) -> Admission.requireUnowned(tx, branch)
+                        .flatMap(free -> examined.orElseThrow(() -> NotAppliedException.notFound(
+                                "There is no branch " + branch + ".", "See the branches with: git branch")))
+                        .flatMap(proposal -> enqueue(tx, proposal, null, priority)));
     }
 
     @Override
@@ -64,17 +61,35 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
                         "The settings do not say where the pull requests are.",
                         "Set remote and github.repository in coord.yaml."))
                 .offer(target, number);
-        Outcome<Proposal> proposed = offered.flatMap(offer -> queues.examine(target, offer.branch(), offer.commit())
-                .map(proposal -> proposal.through(offer.pullRequest(), true)));
-        Rule<EntryId> rule = tx -> proposed.flatMap(proposal -> Admission.requireUnowned(tx, proposal.branch())
-                .flatMap(free -> enqueue(tx, proposal, offered.orElseThrow().title(), 0)));
-        return session.request(Request.of("queue.submit-pull-request", EntryId.class, target, number), rule)
-                .map(entry -> queues.submitted(session, entry));
+        return submit(
+                Request.of("queue.submit-pull-request", EntryId.class, target, number),
+                Optional.of(offered.flatMap(offer -> queues.examine(target, offer.branch(), offer.commit())
+                        .map(proposal -> proposal.through(offer.pullRequest(), true)))),
+                (tx, examined) -> examined.orElseThrow()
+                        .flatMap(proposal -> Admission.requireUnowned(tx, proposal.branch())
+                                .flatMap(free -> enqueue(
+                                        tx, proposal, offered.orElseThrow().title(), 0))));
     }
 
-    /** A branch that has an owner must not get a pull request, or have the owner's moved, before the rule refuses it. */
-    private Outcome<String> mayPropose(String branch) {
-        return queues.host.isEmpty() ? Outcome.ok(branch) : session.read(tx -> Admission.requireUnowned(tx, branch));
+    /**
+     * Tries the rule out, and publishes only what it would admit. The repository's answer counts only inside the rule, so
+     * that a repeated request gets its first answer.
+     *
+     * @param examined empty if there is no such branch
+     */
+    private Outcome<Submission> submit(
+            Request<EntryId> request,
+            Optional<Outcome<Proposal>> examined,
+            BiFunction<Tx, Optional<Outcome<Proposal>>, Outcome<EntryId>> rule) {
+        Publication publication = new Publication(queues, session);
+        return publication
+                .keptIfAccepted(() -> {
+                    Optional<Outcome<Proposal>> published = examined.map(outcome ->
+                            outcome.flatMap(proposal -> session.read(tx -> rule.apply(tx, examined))
+                                    .flatMap(admissible -> publication.publish(proposal, undo -> {}))));
+                    return session.request(request, tx -> rule.apply(tx, published));
+                })
+                .map(entry -> queues.submitted(session, entry));
     }
 
     private static Outcome<EntryId> enqueue(Tx tx, Proposal proposal, @Nullable String title, int priority) {

@@ -13,6 +13,7 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.queue.Admission;
 import dev.coord.core.queue.Proposal;
+import dev.coord.core.queue.Publication;
 import dev.coord.core.task.BranchRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.TaskGrant;
@@ -195,23 +196,27 @@ final class GrantedWork implements Work {
     @Override
     public Outcome<Submission> submit(String commitMessage) {
         requireMessage(commitMessage);
-        return submit(commitMessage, () -> checkout.commit(commitMessage));
+        return submit(commitMessage, () -> checkout.commit(commitMessage).flatMap(head -> checkout.committedHead()));
     }
 
     private Outcome<Submission> submit(@Nullable String message, Supplier<Outcome<CommitId>> head) {
-        return fenced(
+        Publication publication = new Publication(workshop.queues(), session);
+        return publication
+                .keptIfAccepted(() -> fenced(
                         Request.of("submit", Submitted.class, token(), message),
-                        () -> head.get().flatMap(this::propose),
-                        this::enqueue)
+                        () -> head.get()
+                                .flatMap(commit -> workshop.queues().examine(null, branch(), commit))
+                                .flatMap(proposal -> publishIfAdmissible(proposal, publication)),
+                        this::enqueue))
                 .map(submitted -> noted(submitted.lease(), workshop.queues().submitted(session, submitted.entry())));
     }
 
     /** The branch is pushed as well, so that after a rejection a holder in another clone can take the work over. */
-    private Outcome<Proposal> propose(CommitId commit) {
-        return workshop.queues().propose(null, branch(), commit).map(proposal -> {
-            workshop.checkouts().publish(branch(), commit);
-            return proposal;
-        });
+    private Outcome<Proposal> publishIfAdmissible(Proposal proposal, Publication publication) {
+        return session.read(
+                        tx -> ManifestRules.renew(tx, manifest, null).flatMap(lease -> enqueue(tx, lease, proposal)))
+                .flatMap(admissible -> publication.publish(
+                        proposal, undo -> workshop.checkouts().publish(branch(), proposal.commit(), undo)));
     }
 
     private Outcome<Submitted> enqueue(Tx tx, Renewed lease, Proposal proposal) {

@@ -58,6 +58,11 @@ abstract sealed class FencedTarget implements TargetBranch permits LocalTarget, 
     }
 
     @Override
+    public void dropPin(CommitId commit) {
+        write(Map.of(), List.of(pinOf(commit)));
+    }
+
+    @Override
     public void unpin(List<CommitId> landed) {
         List<String> pinned = List.copyOf(refs(pins + "*").values());
         List<String> question = new ArrayList<>(pinned);

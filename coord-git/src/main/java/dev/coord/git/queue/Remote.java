@@ -89,6 +89,11 @@ public record Remote(Git git, String name) {
         throw failure;
     }
 
+    /** Gives a ref its value from before a push again, or deletes it if it had none. Fails if it has moved on since. */
+    public void takeBack(String ref, CommitId pushed, @Nullable String before) {
+        push(List.of("--no-verify", lease(ref, pushed.value())), List.of((before == null ? "" : before) + ":" + ref));
+    }
+
     /** A fetch in progress elsewhere may have brought a commit before what it refers to. */
     boolean isComplete(CommitId commit) {
         return git.attempt("rev-list", "--quiet", "--objects", commit.value(), "--not", "--remotes", "--branches")

@@ -5,18 +5,25 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.Finished;
 import dev.coord.git.queue.Remote;
 import dev.coord.work.WorkSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The target and the other branches, here and on the remote. */
 final class Branches {
     private static final String HEADS = "refs/heads/";
+
+    /** The line of {@code push --porcelain} for a ref that is new or has moved, with its old value. */
+    private static final Pattern MOVED = Pattern.compile("(?m)^[* +]\\t\\S+\\t(?:(\\p{XDigit}+)\\.\\.)?");
 
     private final GitRepository repository;
     private final Git git;
@@ -84,25 +91,32 @@ final class Branches {
     }
 
     /** A branch may have been rebased since it was pushed, and the lease keeps that from erasing somebody else's push. */
-    void publish(String branch, CommitId commit) {
-        if (remote != null) {
-            String seen =
-                    git.resolve(tracking(remote, branch)).map(CommitId::value).orElse("");
-            String refspec = commit + ":" + HEADS + branch;
-            if (!git.attempt("push", "--quiet", "--no-follow-tags", remote, refspec)
-                    .exit()
-                    .succeeded()) {
-                git.run(
-                        "push",
-                        "--quiet",
-                        "--no-follow-tags",
-                        "--force-with-lease=" + HEADS + branch + ":" + seen,
-                        remote,
-                        refspec);
-            }
-            // A clone of a single branch does not track what it pushes.
-            git.run("update-ref", tracking(remote, branch), commit.value());
+    void publish(String branch, CommitId commit, Consumer<Runnable> undo) {
+        if (remote == null) {
+            return;
         }
+        Remote origin = new Remote(git, remote);
+        String ref = HEADS + branch;
+        String tracking = tracking(remote, branch);
+        String seen = git.resolve(tracking).map(CommitId::value).orElse(null);
+        String refspec = commit + ":" + ref;
+        Finished pushed = git.attempt("push", "--porcelain", "--no-follow-tags", remote, refspec);
+        if (!pushed.exit().succeeded()) {
+            pushed = git.run("push", "--porcelain", "--no-follow-tags", Remote.lease(ref, seen), remote, refspec);
+        }
+        Matcher moved = MOVED.matcher(pushed.output());
+        if (moved.find()) {
+            String before = moved.group(1);
+            undo.accept(() -> {
+                origin.takeBack(ref, commit, before);
+                git.feed(
+                        before == null ? "delete " + tracking + "\n" : "update " + tracking + " " + before + "\n",
+                        "update-ref",
+                        "--stdin");
+            });
+        }
+        // A clone of a single branch does not track what it pushes.
+        git.run("update-ref", tracking, commit.value());
     }
 
     boolean isUnpushed(CommitId commit) {

@@ -72,7 +72,12 @@ public final class GitCheckouts implements Checkouts {
 
     @Override
     public void publish(String branch, CommitId commit) {
-        branches.publish(branch, commit);
+        publish(branch, commit, undo -> {});
+    }
+
+    @Override
+    public void publish(String branch, CommitId commit, Consumer<Runnable> undo) {
+        branches.publish(branch, commit, undo);
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** GitHub as the merge queue needs it. */
 record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads heads, QueueRepository repository)
@@ -70,6 +71,12 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
 
     @Override
     public Outcome<PullRequest> open(String target, String branch, CommitId commit, String title) {
+        return open(target, branch, commit, title, undo -> {});
+    }
+
+    @Override
+    public Outcome<PullRequest> open(
+            String target, String branch, CommitId commit, String title, Consumer<Runnable> undo) {
         String own = OWN_BRANCHES + target + "/" + branch;
         String ref = "refs/heads/" + own;
         Optional<Pull> open = pulls.findOpen(own, target);
@@ -82,9 +89,12 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
                         "Pull its branch " + own + " from " + heads.remote().name() + ", and submit again.");
             }
             heads.swap(own, present, commit);
+            undo.accept(() -> heads.remote().takeBack(ref, commit, present));
         }
         if (open.isEmpty()) {
-            return Outcome.ok(pulls.open(own, target, title).link());
+            Pull opened = pulls.open(own, target, title);
+            undo.accept(() -> pulls.close(opened));
+            return Outcome.ok(opened.link());
         }
         // A merger that still saw the old head would take it for a push after the submission.
         return Outcome.ok(

@@ -86,6 +86,11 @@ record GitHubTarget(TargetBranch pushed, MergeCall mergeCall, Statuses statuses,
     }
 
     @Override
+    public void dropPin(CommitId commit) {
+        pushed.dropPin(commit);
+    }
+
+    @Override
     public void obtain(CommitId commit) {
         pushed.obtain(commit);
     }
