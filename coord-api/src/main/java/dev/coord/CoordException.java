@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** A fault. Its two subtypes say what became of the request: {@link NotAppliedException} and {@link OutcomeUnknownException}. */
+/**
+ * A fault. Its subtype says what became of the request: it had no effect ({@link NotAppliedException}), it may have had
+ * ({@link OutcomeUnknownException}), or its body ran without the lease that should have guarded it ({@link
+ * LeaseLostException}).
+ */
 public abstract sealed class CoordException extends RuntimeException
-        permits NotAppliedException, OutcomeUnknownException {
+        permits LeaseLostException, NotAppliedException, OutcomeUnknownException {
     private final ErrorCode code;
     private final String hint;
 

@@ -1,11 +1,14 @@
 package dev.coord.lease;
 
+import dev.coord.LeaseLostException;
 import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.RefusedException;
 import dev.coord.Token;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A held grant. The handle belongs to no thread, and any thread may renew or close it.
@@ -51,6 +54,16 @@ public interface Lease extends AutoCloseable {
 
     /** Does what {@link #keepAlive(Consumer)} does, but stops renewing after {@code atMost}, in case the holder hangs. */
     Lease keepAlive(Duration atMost, Consumer<Refusal> onLoss);
+
+    /**
+     * Keeps the lease alive while {@code body} runs on this thread, and then releases it. The body is not interrupted by
+     * a loss; it can ask {@link #isHeld()}. Under one request id, a body runs at most once.
+     *
+     * @throws RefusedException if the lease has ended, or a body was already run under its request id; the body has not
+     *     run
+     * @throws LeaseLostException once the body has returned, if the lease ended first; it holds the body's result
+     */
+    <T> T whileHeld(Function<Lease, T> body);
 
     /** Frees the resource. Refused with {@code stale-token} if the lease had ended; a later holder is left alone. */
     Outcome<Grant> release();

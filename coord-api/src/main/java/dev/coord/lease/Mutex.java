@@ -1,5 +1,6 @@
 package dev.coord.lease;
 
+import dev.coord.LeaseLostException;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.RefusedException;
@@ -38,12 +39,11 @@ public interface Mutex {
      * Waits for the mutex, and keeps it alive while {@code body} computes a result. The TTL is one minute, so that a
      * crash frees it soon. The body can ask the lease whether it is still held.
      *
-     * @throws RefusedException if the wait runs out
+     * @throws RefusedException if the wait runs out, or the request is a repeat; the body has not run
+     * @throws LeaseLostException once the body has returned, if the mutex was lost first; it holds the body's result
      */
     default <T> T withLock(Duration wait, Function<Lease, T> body) {
-        try (Lease lease = lock(wait, Duration.ofMinutes(1)).orElseThrow()) {
-            return body.apply(lease.keepAlive(lost -> {}));
-        }
+        return lock(wait, Duration.ofMinutes(1)).orElseThrow().whileHeld(body);
     }
 
     /** Does what {@link #withLock} does, for a body with no result. */

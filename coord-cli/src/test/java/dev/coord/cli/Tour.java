@@ -274,6 +274,8 @@ final class Tour {
         run(alice, "store verify");
         run(alice, "store schema sqlite");
         fails(5, alice, "store verify --store file:coord.yaml");
+        run(alice, "store recover --above 5 --store file:../copy");
+        run(alice, "store use");
     }
 
     /** Starts a task, writes a file in its worktree, and returns a command line there. */

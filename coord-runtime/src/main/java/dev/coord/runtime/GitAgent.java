@@ -14,8 +14,10 @@ import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
 import dev.coord.message.Messages;
 import dev.coord.queue.MergeQueue;
+import dev.coord.runtime.inspection.StoreHealth;
 import dev.coord.runtime.inspection.StoredOverview;
 import dev.coord.runtime.overview.Overview;
+import dev.coord.store.file.FileStore;
 import dev.coord.task.Branches;
 import dev.coord.task.Tasks;
 import dev.coord.watch.Archive;
@@ -142,16 +144,17 @@ public final class GitAgent implements Agent, Worker {
         watching().pulse();
     }
 
-    /** Returns the backing up, moving and checking of the whole store. */
+    /** Returns the backing up, moving, checking and recovery of the whole store. */
     public StoreFiles store() {
-        return new StoreFiles(session.engine().store(), name());
+        return new StoreFiles(site, name());
     }
 
     /** Returns the views of the whole fleet. */
     public Overview overview() {
         Set<String> repositories = new HashSet<>(site.settings.repositories().keySet());
         repositories.addAll(List.of(Caller.HOME, site.name));
-        return new StoredOverview(this, session, site.settings, site.findRepository(), site.github, repositories);
+        return new StoredOverview(
+                this, session, site.settings, site.findRepository(), site.github, repositories, this::storeHealth);
     }
 
     @Override
@@ -200,6 +203,22 @@ public final class GitAgent implements Agent, Worker {
 
     Watching watching() {
         return new Watching(site, session);
+    }
+
+    private StoreHealth storeHealth() {
+        StoreChoice choice = site.shared.store();
+        return new StoreHealth(
+                session,
+                choice.address(),
+                choice.known(),
+                site.findRepository()
+                        .map(found -> new StoreHealth.InGit(
+                                () -> site.workshop()
+                                        .queues()
+                                        .unrecordedLandings(session)
+                                        .find(),
+                                site::highestTokenInWorktrees)),
+                FileStore::networkWarning);
     }
 
     private Worker worker() {

@@ -15,10 +15,7 @@ import dev.coord.spi.store.Store;
 import dev.coord.work.Manifest;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +36,12 @@ public final class GitCoord implements Coordinator {
         this.ownsEngine = ownsEngine;
     }
 
-    /** Opens the repository around a directory, with its {@code coord.yaml} and the file store in its Git directory. */
+    /**
+     * Opens the repository around a directory, with its {@code coord.yaml} and the store that it has been used with: at
+     * first, the file store in its Git directory.
+     *
+     * @throws NotAppliedException if it has been used with several stores, or with one that takes a password
+     */
     public static GitCoord open(Path directory) {
         return builder(directory).open();
     }
@@ -195,27 +197,25 @@ public final class GitCoord implements Coordinator {
                     given != null ? given : configuring.map(SettingsFile::read).orElse(Settings.DEFAULT));
             Settings local = elsewhere.isPresent() ? SettingsFile.read(here.orElseThrow()) : settings;
 
-            Store opened = store != null
-                    ? store
-                    : Stores.open(
-                            url != null
-                                    ? url
-                                    : "file:" + configuring.orElseThrow().coordDir(),
-                            namespace,
-                            directory);
-            Engine engine = new Engine(opened, platform, patience != null ? patience : Engine.usualPatience(opened));
-            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), environment(), variables);
+            StoreChoice choice = chooseStore(configuring);
+            Engine engine = new Engine(
+                    choice.store(),
+                    platform,
+                    patience != null ? patience : Engine.usualPatience(choice.store()),
+                    choice.memory());
+            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), choice, variables);
             Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings);
             return new GitCoord(
                     home, elsewhere.isEmpty() ? home : new Site(shared, name, directory, here, local), true);
         }
 
-        private Map<String, String> environment() {
-            Map<String, String> variables = new TreeMap<>(Map.of("COORD_NAMESPACE", namespace));
-            if (url != null) {
-                variables.put("COORD_STORE", Stores.provider(url).absolute(url, directory));
+        private StoreChoice chooseStore(Optional<GitRepository> repository) {
+            if (store != null) {
+                return StoreChoice.given(store, namespace, repository);
             }
-            return Collections.unmodifiableMap(variables);
+            return url != null
+                    ? StoreChoice.named(url, namespace, directory, repository)
+                    : StoreChoice.remembered(namespace, repository.orElseThrow());
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Session;
+import dev.coord.core.lease.SingleUse;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
@@ -18,7 +19,7 @@ final class GuardedCommand {
     private GuardedCommand() {}
 
     static Outcome<Integer> run(Session session, Lease lease, Launch launch) {
-        Optional<Refusal> repeat = Wrapping.refusalOfARepeat(session, lease.token());
+        Optional<Refusal> repeat = SingleUse.claim(session, lease.token()).refusal();
         if (repeat.isPresent()) {
             return Outcome.refused(repeat.get());
         }

@@ -4,6 +4,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.core.agent.Mechanisms;
 import dev.coord.core.claim.PatternReader;
+import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Session;
 import dev.coord.core.mutex.Lobby;
@@ -19,20 +20,23 @@ import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.work.Manifest;
 import dev.coord.work.WorkSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One repository under one store, or with no repository the store alone, and the parts that its agents share. */
 final class Site {
-    /** What all the repositories of one coordinator share. The environment leads a child process to the same store. */
-    record Shared(
-            Engine engine,
-            Lobby lobby,
-            Map<String, String> environment,
-            Function<String, @Nullable String> variables) {}
+    /** What all the repositories of one coordinator share. */
+    record Shared(Engine engine, Lobby lobby, StoreChoice store, Function<String, @Nullable String> variables) {
+        /** Returns the variables that lead a child process to the same store. */
+        Map<String, String> environment() {
+            return store.environment();
+        }
+    }
 
     final Shared shared;
     final String name;
@@ -97,6 +101,29 @@ final class Site {
             workshop = new Workshop(checkouts, settings.work(), mechanisms, queues);
         }
         return workshop;
+    }
+
+    /** Returns this repository and those that it configures; none outside a repository. */
+    List<Site> withOthers() {
+        return found.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(this),
+                                settings.repositories().keySet().stream()
+                                        .filter(other -> name.equals(Caller.HOME))
+                                        .sorted()
+                                        .map(this::other))
+                        .toList();
+    }
+
+    /** Returns the highest token that a worktree here was made with, or 0. */
+    long highestTokenInWorktrees() {
+        return workshop().checkouts().list().stream()
+                .map(checkout -> checkout.worktree().manifest())
+                .filter(manifest -> manifest.repository().equals(name))
+                .mapToLong(manifest -> manifest.token().value())
+                .max()
+                .orElse(0);
     }
 
     /** Returns another configured repository under the same store. */

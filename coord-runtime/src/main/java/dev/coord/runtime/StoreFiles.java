@@ -3,10 +3,15 @@ package dev.coord.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.NotAppliedException;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Landmark;
+import dev.coord.core.engine.Session;
+import dev.coord.core.transfer.Recovered;
 import dev.coord.core.transfer.StoreSummary;
 import dev.coord.core.transfer.StoreTransfer;
 import dev.coord.git.Disk;
-import dev.coord.spi.store.Store;
+import dev.coord.runtime.store.StoreNote;
+import dev.coord.task.TaskId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,18 +21,22 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 
-/** A store's exports, as files. {@link StoreTransfer} does the same with streams. */
+/** Work on the whole store: its exports, as files, and its recovery. {@link StoreTransfer} does the same without Git. */
 public final class StoreFiles {
     private static final byte[] START_OF_AN_EXPORT = "{\"coordExport\":".getBytes(UTF_8);
 
+    private final Site site;
     private final StoreTransfer transfer;
     private final String agent;
 
-    StoreFiles(Store store, String agent) {
-        this.transfer = StoreTransfer.of(store);
+    StoreFiles(Site site, String agent) {
+        this.site = site;
+        this.transfer = StoreTransfer.of(site.shared.engine().store());
         this.agent = agent;
     }
 
@@ -38,7 +47,10 @@ public final class StoreFiles {
 
     /** Stops the store from taking any further change, and then exports it, for a move. */
     public StoreSummary sealAndExport(Path file) {
-        return write(file, () -> transfer.seal(agent));
+        return write(file, () -> {
+            transfer.seal(agent);
+            site.shared.store().note().ifPresent(StoreNote::sealed);
+        });
     }
 
     /** Fills the store, which must be empty, from an export. */
@@ -55,6 +67,51 @@ public final class StoreFiles {
     /** Reads all that the store holds, and throws if any of it is damaged. */
     public StoreSummary verify() {
         return transfer.verify();
+    }
+
+    /** Does what {@link #recover(long)} does, when no other machine has seen much more of the store than this one. */
+    public Recovered recover() {
+        return recover(0);
+    }
+
+    /**
+     * Makes the store safe to use after it has lost commits, in a failover or a restore from a backup. Each task that the
+     * target shows to have landed is recorded as done, every grant is ended, and later tokens are well above all that
+     * this machine has seen. Stop the store's other clients first, and open a new coordinator afterwards.
+     *
+     * @param highestSeen the highest token or revision that any other machine has seen
+     */
+    public Recovered recover(long highestSeen) {
+        long seenHere =
+                site.shared.store().memory().recall().map(Landmark::revision).orElse(0L);
+        // The coordinator's own engine takes no request once it has noticed the loss.
+        Session session = new Engine(site.shared.engine().store()).session(agent);
+        List<TaskId> landed = new ArrayList<>();
+        for (Site one : site.withOthers()) {
+            seenHere = Math.max(seenHere, one.highestTokenInWorktrees());
+            landed.addAll(one.workshop()
+                    .queues()
+                    .unrecordedLandings(session.in(one.name))
+                    .record());
+        }
+        Recovered done = transfer.recover(agent, highestSeen < 0 ? highestSeen : Math.max(highestSeen, seenHere));
+        return new Recovered(done.revision(), done.grantsEnded(), landed);
+    }
+
+    /**
+     * Makes this the store of every process in the repository that names none, and takes it as it is now, even if it is
+     * not the one that was at its address before. Returns that address, without any password.
+     *
+     * @throws NotAppliedException outside a repository, and for a store whose data ends with the process
+     */
+    public String use() {
+        StoreChoice choice = site.shared.store();
+        choice.known()
+                .orElseThrow(() -> NotAppliedException.invalid(
+                        "Only a repository remembers a store, and only one that outlives the process.",
+                        "Run this in a repository, and name a durable store."))
+                .choose(choice.address());
+        return choice.address().toString();
     }
 
     private StoreSummary write(Path file, Runnable first) {

@@ -2,6 +2,7 @@ package dev.coord.runtime;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.runtime.store.StoreAddress;
 import dev.coord.spi.store.Store;
 import dev.coord.spi.store.StoreProvider;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ import java.util.stream.Collectors;
 /** Opens a store by its URL, through the {@link StoreProvider}s on the class path or module path. */
 public final class Stores {
     /** The namespace when none is chosen. */
-    public static final String DEFAULT_NAMESPACE = "default";
+    public static final String DEFAULT_NAMESPACE = StoreAddress.DEFAULT_NAMESPACE;
 
     private Stores() {}
 

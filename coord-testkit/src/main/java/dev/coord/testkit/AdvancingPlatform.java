@@ -2,6 +2,7 @@ package dev.coord.testkit;
 
 import dev.coord.spi.Platform;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,9 +17,27 @@ final class AdvancingPlatform implements Platform {
     @SuppressWarnings("ThreadLocalUsage") // Each platform has its own time.
     private final ThreadLocal<Long> aheadAtLastPark = ThreadLocal.withInitial(() -> 0L);
 
+    private final Instant start;
+    private final long startNanos = system.nanoTime();
+    private final AtomicLong wallShiftNanos = new AtomicLong();
+
+    AdvancingPlatform(Instant start) {
+        this.start = start;
+    }
+
     void advance(Duration time) {
         aheadNanos.addAndGet(time.toNanos());
         parked.forEach(system::unpark);
+    }
+
+    /** Moves the wall clock alone, and wakes nobody, as a machine does not. */
+    void shiftWallTime(Duration time) {
+        wallShiftNanos.addAndGet(time.toNanos());
+    }
+
+    @Override
+    public Instant wallTime() {
+        return start.plusNanos(nanoTime() - startNanos + wallShiftNanos.get());
     }
 
     @Override

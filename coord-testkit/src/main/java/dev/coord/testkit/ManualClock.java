@@ -21,7 +21,7 @@ public final class ManualClock implements InstantSource {
     public static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private final AdvancingPlatform platform = new AdvancingPlatform();
+    private final AdvancingPlatform platform;
     private volatile Instant now;
 
     /** Creates a clock that stands at {@link #START}. */
@@ -32,6 +32,7 @@ public final class ManualClock implements InstantSource {
     /** Creates a clock that stands at {@code start}. */
     public ManualClock(Instant start) {
         now = start;
+        platform = new AdvancingPlatform(start);
     }
 
     @Override
@@ -54,6 +55,13 @@ public final class ManualClock implements InstantSource {
     /** Sets the clock back, as a correction of a machine's clock does. The platform's elapsed time is untouched. */
     public synchronized void rewind(Duration time) {
         now = now.minus(time);
+        platform.shiftWallTime(time.negated());
+    }
+
+    /** Moves the clock forward while the platform's elapsed time stands still, as when a machine sleeps. */
+    public void jump(Duration time) {
+        rewind(time.negated());
+        listeners.forEach(Runnable::run);
     }
 
     /**

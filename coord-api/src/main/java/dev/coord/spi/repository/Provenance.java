@@ -3,6 +3,7 @@ package dev.coord.spi.repository;
 import dev.coord.CommitId;
 import dev.coord.queue.EntryId;
 import dev.coord.task.TaskId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,11 @@ public interface Provenance {
 
     /** Returns the origins of those commits that an entry brought to a target which is now at {@code tip}. */
     Map<CommitId, Origin> origins(Set<CommitId> commits, CommitId tip);
+
+    /** Returns the landings on a target that is now at {@code tip}, oldest first, whose commits are dated {@code since} or later. */
+    default List<Origin> landings(CommitId tip, Instant since) {
+        return List.of();
+    }
 
     /** Returns the branches on which commits were made, for those where the repository has kept that. */
     Map<CommitId, String> branches(Set<CommitId> commits, Predicate<String> ofInterest);

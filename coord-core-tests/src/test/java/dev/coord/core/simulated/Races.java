@@ -6,6 +6,7 @@ import dev.coord.event.Event;
 import dev.coord.spi.store.StoreTraits;
 import dev.coord.testkit.check.Invariant;
 import dev.coord.testkit.sim.Actor;
+import dev.coord.testkit.sim.Fault;
 import dev.coord.testkit.sim.Schedule;
 import dev.coord.testkit.sim.Simulation;
 import dev.coord.testkit.sim.World;
@@ -38,6 +39,7 @@ final class Races {
                         scenario.setUp(world);
                     })
                     .withTraits(STORES.get(Math.floorMod(seed, STORES.size())))
+                    .withFaults(Fault.values())
                     .check(Schedule.random(seed));
         }
     }

@@ -3,10 +3,13 @@ package dev.coord.core.simulated;
 import static dev.coord.core.simulated.Races.TTL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.Agent;
 import dev.coord.ErrorCode;
+import dev.coord.LeaseLostException;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.OutcomeUnknownException;
+import dev.coord.RefusedException;
 import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;
@@ -58,6 +61,32 @@ class RequestRacesTest {
             world.actor("first", repeat).restartOnCrash();
             world.actor("second", repeat);
             world.afterwards(() -> assertThat(answers).hasSize(1));
+        });
+    }
+
+    @Test
+    void repeatsOfOneIdRunOneBodyAndHoldNothingThatHasEnded() {
+        Races.explore(world -> {
+            List<String> ran = new ArrayList<>();
+            Actor.Body repeat = me -> {
+                me.sleep(Duration.ofMillis(world.choose(3)));
+                Agent agent = me.coordinator().agent("builder").withRequestId("r1");
+                try {
+                    agent.mutex("m").useLock(Races.WAIT, lease -> ran.add(me.name()));
+                } catch (RefusedException | LeaseLostException e) {
+                    world.note(e.getMessage());
+                }
+                boolean ended = !Races.ofKind(world, "LeaseReleased").isEmpty();
+                boolean held = agent.mutex("m")
+                        .lock(Races.WAIT, Duration.ofMinutes(1))
+                        .toOptional()
+                        .filter(Lease::isHeld)
+                        .isPresent();
+                assertThat(ended && held).as("held after its release").isFalse();
+            };
+            world.actor("first", repeat).restartOnCrash();
+            world.actor("second", repeat);
+            world.afterwards(() -> assertThat(ran).hasSizeBetween(world.hasFaulted() ? 0 : 1, 1));
         });
     }
 

@@ -10,6 +10,7 @@ import dev.coord.claim.Overlap;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
 import dev.coord.core.engine.Json;
+import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.pattern.PathPattern;
 import dev.coord.lease.Grant;
@@ -66,6 +67,22 @@ public final class ClaimRules {
                 .ifPresent(claim -> ClaimTable.remove(tx, claim, expired ? "ClaimExpired" : "ClaimReleased"));
     }
 
+    /** Returns the repositories that have claims. */
+    public static List<String> repositories(Tx tx) {
+        return ClaimTable.repositories(tx);
+    }
+
+    /** Returns a rule for each claim that is not a task's, which ends it. */
+    public static List<Rule<?>> endings(Tx tx) {
+        return list(tx).stream()
+                .filter(claim -> claim.task() == null)
+                .<Rule<?>>map(claim -> (Rule<Boolean>) later -> {
+                    free(later, claim.id(), false);
+                    return Outcome.ok(true);
+                })
+                .toList();
+    }
+
     /** Refuses a change, by the caller and perhaps for a task, that touches another holder's exclusive paths. */
     public static Outcome<Boolean> requireNotExclusive(Tx tx, @Nullable TaskId task, Collection<String> changedPaths) {
         List<Overlap> blocking = find(
@@ -118,7 +135,7 @@ public final class ClaimRules {
         });
     }
 
-    private static Outcome<ClaimRecord> own(Tx tx, ClaimId id) {
+    static Outcome<ClaimRecord> own(Tx tx, ClaimId id) {
         Optional<ClaimInfo> live = ClaimTable.live(tx, id);
         if (live.isEmpty()) {
             String why = ClaimTable.lapsed(tx, id)

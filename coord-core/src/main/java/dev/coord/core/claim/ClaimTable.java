@@ -59,6 +59,10 @@ final class ClaimTable {
         return live;
     }
 
+    static List<String> repositories(Tx tx) {
+        return tx.nextParts(CLAIMS.under());
+    }
+
     static List<ClaimInfo> allLive(Tx tx) {
         List<ClaimInfo> live = new ArrayList<>();
         for (ClaimRecord claim : tx.scan(CLAIMS.under(tx.repository()))) {

@@ -56,13 +56,18 @@ final class HeldClaim implements Claim {
     @Override
     public Outcome<ClaimInfo> renew(Duration newTtl) {
         Outcome<ClaimInfo> outcome = claims.renew(info.id(), newTtl);
-        outcome.refusal().ifPresent(tenure::lost);
-        outcome.toOptional().ifPresent(renewed -> {
-            info = renewed;
-            ttl = newTtl;
-            tenure.renewed(requireNonNull(renewed.expiresAt()), newTtl);
-        });
+        note(outcome, newTtl);
         return outcome;
+    }
+
+    /** Takes in what the store says of the claim now. */
+    void note(Outcome<ClaimInfo> now, Duration newTtl) {
+        now.refusal().ifPresent(tenure::lost);
+        now.toOptional().ifPresent(live -> {
+            info = live;
+            ttl = newTtl;
+            tenure.renewed(requireNonNull(live.expiresAt()), newTtl);
+        });
     }
 
     @Override
@@ -81,7 +86,7 @@ final class HeldClaim implements Claim {
 
     @Override
     public void close() {
-        if (!knownToBeOver && engine.isOpen()) {
+        if (!knownToBeOver && engine.isOpen() && engine.lostCommits().isEmpty()) {
             release();
         }
     }

@@ -33,11 +33,16 @@ public final class StoredClaims implements Claims {
         return session.request(
                         Request.of("claim.declare", Declared.class, request),
                         tx -> ClaimRules.declare(tx, patterns, request.isExclusive(), request.ttl()))
-                .map(declared -> new HeldClaim(
-                        session.engine(),
-                        new StoredClaims(session.withRequestId(null), reader),
-                        declared,
-                        request.ttl()));
+                .map(declared -> handle(declared, request.ttl()));
+    }
+
+    /** The answer to a repeat is the first one, and that claim may since have been renewed, or ended. */
+    private Claim handle(Declared answer, Duration ttl) {
+        HeldClaim claim =
+                new HeldClaim(session.engine(), new StoredClaims(session.withRequestId(null), reader), answer, ttl);
+        session.readIfRepeatable(tx -> ClaimRules.own(tx, answer.claim().id()).map(live -> live.info(live.expiresAt())))
+                .ifPresent(now -> claim.note(now, ttl));
+        return claim;
     }
 
     @Override

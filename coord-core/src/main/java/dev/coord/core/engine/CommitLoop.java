@@ -16,7 +16,6 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request on its way through the loop: read, decide, commit, and go round until the store confirms an outcome. */
@@ -88,24 +87,10 @@ final class CommitLoop<T> {
         }
     }
 
-    /** Runs a step after the commit, through a store that is unavailable for a while. */
-    <U> U followUp(Supplier<U> step) {
-        Backoff backoff = new Backoff(engine.patience, connection.platform);
-        while (true) {
-            try {
-                return step.get();
-            } catch (NotAppliedException e) {
-                if (e.code() != ErrorCode.UNAVAILABLE || id == null) {
-                    throw e;
-                }
-                if (!connection.isOpen() || !backoff.pause()) {
-                    throw new OutcomeUnknownException(
-                            id.text(),
-                            "The request took effect, but its result could not be read. " + e.getMessage(),
-                            e);
-                }
-            }
-        }
+    /** Returns the request's id, unless it needed none. */
+    @Nullable
+    String requestId() {
+        return id == null ? null : id.text();
     }
 
     private Optional<Decided<T>> attempt(Mode mode, boolean mayGuess, @Nullable Predicate<Refusal> worthWaiting) {
@@ -114,7 +99,7 @@ final class CommitLoop<T> {
         Attempt<T> attempt;
         try {
             Optional<Outcome<T>> first = firstAnswer(tx);
-            attempt = new Attempt<>(view, tx, first.orElseGet(() -> rule.decide(tx)));
+            attempt = new Attempt<>(view, tx, first.orElseGet(() -> namingAFastClock(rule.decide(tx))));
             view.get(StoreFormat.ROW.key())
                     .map(StoreFormat::of)
                     .ifPresent(format -> StoreFormat.requireReadable(format.version()));
@@ -150,6 +135,15 @@ final class CommitLoop<T> {
             engine.sweepDiscardsSoon();
         }
         return decided;
+    }
+
+    /** A store that is not durable is a test's, and keeps whatever time the test likes. */
+    private Outcome<T> namingAFastClock(Outcome<T> outcome) {
+        return outcome.refusal()
+                .filter(refusal -> connection.traits.durable())
+                .flatMap(refusal -> connection.clock.unusualLead().map(lead -> lead.explain(refusal)))
+                .map(Outcome::<T>refused)
+                .orElse(outcome);
     }
 
     private Optional<Decided<T>> commit(Attempt<T> attempt, Tx tx, boolean isAnswer) {

@@ -6,6 +6,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.spi.Platform;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.CommitResult;
+import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Snapshot;
@@ -14,6 +15,7 @@ import dev.coord.spi.store.StoreTraits;
 import dev.coord.spi.store.StoredRecord;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The store as the engine calls it: every reply updates the clock and the last-seen records, and commits are batched. */
@@ -24,15 +26,17 @@ final class Connection {
     final StoreTraits traits;
     final Platform platform;
     final StoreClock clock;
+    final Continuity continuity;
     private final Batcher batcher;
     private final @Nullable Cache<Key, Optional<StoredRecord>> lastSeen;
     private volatile boolean closed;
 
-    Connection(Store store, Platform platform) {
+    Connection(Store store, Platform platform, Landmark.Memory memory) {
         this.store = store;
         this.traits = store.traits();
         this.platform = platform;
-        this.clock = new StoreClock(platform);
+        this.clock = new StoreClock(platform, traits.clockSkew());
+        this.continuity = new Continuity(store, clock.countingSleep, memory);
         this.batcher = new Batcher(store, platform);
         this.lastSeen = traits.cheapReads()
                 ? null
@@ -47,8 +51,10 @@ final class Connection {
 
     Snapshot read(Read read) {
         requireOpen();
-        long asked = platform.nanoTime();
-        Snapshot snapshot = store.read(read);
+        long floor = continuity.beforeCall();
+        long asked = clock.asking();
+        Snapshot snapshot = doubtingIfItFails(() -> store.read(read));
+        continuity.afterRead(floor, snapshot);
         clock.observe(snapshot.now(), snapshot.lastSeq(), asked);
         if (lastSeen != null) {
             read.keys().forEach(key -> lastSeen.put(key, snapshot.get(key)));
@@ -58,8 +64,10 @@ final class Connection {
 
     CommitResult commit(Commit commit) {
         requireOpen();
-        long asked = platform.nanoTime();
-        CommitResult result = batcher.commit(commit);
+        long floor = continuity.beforeCommit();
+        long asked = clock.asking();
+        CommitResult result =
+                continuity.afterCommit(floor, asked, commit, doubtingIfItFails(() -> batcher.commit(commit)));
         if (result instanceof CommitResult.Applied applied) {
             clock.observe(applied.at(), applied.lastSeq(), asked);
             if (lastSeen != null) {
@@ -72,6 +80,20 @@ final class Connection {
             }
         }
         return result;
+    }
+
+    EventPage events(long afterSeq, int limit) {
+        continuity.beforeCall();
+        return doubtingIfItFails(() -> store.events(afterSeq, limit));
+    }
+
+    private <T> T doubtingIfItFails(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            continuity.doubt();
+            throw e;
+        }
     }
 
     /** Adds the record as it was last seen, and returns whether it ever was. Only a commit can confirm it. */
@@ -95,5 +117,6 @@ final class Connection {
 
     void close() {
         closed = true;
+        continuity.save();
     }
 }

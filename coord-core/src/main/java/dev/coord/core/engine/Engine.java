@@ -3,6 +3,7 @@ package dev.coord.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.CoordException;
+import dev.coord.NotAppliedException;
 import dev.coord.event.Event;
 import dev.coord.spi.Platform;
 import dev.coord.spi.store.EventPage;
@@ -16,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,11 +44,16 @@ public final class Engine implements AutoCloseable {
 
     /** @param patience how long one request keeps trying through conflicts and lost replies */
     public Engine(Store store, Platform platform, Duration patience) {
-        this.connection = new Connection(store, platform);
+        this(store, platform, patience, Landmark.Memory.NONE);
+    }
+
+    /** @param memory lets a later process notice that the store has lost what this one committed */
+    public Engine(Store store, Platform platform, Duration patience, Landmark.Memory memory) {
+        this.connection = new Connection(store, platform, memory);
         this.patience = patience;
         this.settlement = new Settlement(connection, patience);
         this.background = new Background(platform);
-        this.timers = new Timers(platform, background);
+        this.timers = new Timers(connection.clock.countingSleep, background);
         this.watcher = new Watcher(connection, background);
         this.nextSweep = new AtomicReference<>(Deadline.after(Duration.ZERO, platform));
     }
@@ -91,6 +98,11 @@ public final class Engine implements AutoCloseable {
         return connection.isOpen();
     }
 
+    /** Returns the fault that every request gets once the store is known to have lost commits. */
+    public Optional<NotAppliedException> lostCommits() {
+        return connection.continuity.fault();
+    }
+
     /** Has {@code closer} run at the start of {@link #close()}, while the store still works. Returns how to cancel that. */
     public Runnable onClose(Runnable closer) {
         synchronized (closers) {
@@ -106,7 +118,7 @@ public final class Engine implements AutoCloseable {
     /** Returns the stored events after a cursor. */
     public EventPage events(long afterSeq, int limit) {
         connection.requireOpen();
-        return connection.store.events(afterSeq, limit);
+        return connection.events(afterSeq, limit);
     }
 
     /** Decodes a stored event. */

@@ -1,10 +1,15 @@
 package dev.coord.core.engine;
 
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.Refusal;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The commit loop, as one caller uses it. Only the waiting methods notice an interrupt; the others keep it for later. */
@@ -54,7 +59,17 @@ public record Session(Engine engine, Caller caller) {
      */
     public <T, U> Outcome<U> requestThen(Request<T> request, Rule<T> rule, Function<T, U> followUp) {
         CommitLoop<T> loop = new CommitLoop<>(engine, caller, request, rule);
-        return loop.run(CommitLoop.Mode.WRITE, null).outcome().map(value -> loop.followUp(() -> followUp.apply(value)));
+        return loop.run(CommitLoop.Mode.WRITE, null)
+                .outcome()
+                .map(value -> afterRequest(loop.requestId(), () -> followUp.apply(value)));
+    }
+
+    /**
+     * Reads what has become of an answer, if it may be an old one: the first answer to the caller's id. The request has
+     * taken effect, so a store that stays unavailable is reported as in {@link #requestThen}.
+     */
+    public <T> Optional<T> readIfRepeatable(Function<Tx, T> query) {
+        return Optional.ofNullable(caller.requestId()).map(id -> afterRequest(id, () -> read(query)));
     }
 
     /** Carries out any other step. It takes effect once through its own retries, and ignores the caller's id. */
@@ -94,6 +109,25 @@ public record Session(Engine engine, Caller caller) {
                 return answer;
             }
             engine.watcher.await(decided.watch(), deadline.remaining());
+        }
+    }
+
+    private <T> T afterRequest(@Nullable String requestId, Supplier<T> step) {
+        Backoff backoff = new Backoff(engine.patience, engine.platform());
+        while (true) {
+            try {
+                return step.get();
+            } catch (NotAppliedException e) {
+                if (e.code() != ErrorCode.UNAVAILABLE || requestId == null) {
+                    throw e;
+                }
+                if (!engine.isOpen() || !backoff.pause()) {
+                    throw new OutcomeUnknownException(
+                            requestId,
+                            "The request took effect, but its result could not be read. " + e.getMessage(),
+                            e);
+                }
+            }
         }
     }
 

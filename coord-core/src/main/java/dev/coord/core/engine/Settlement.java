@@ -52,7 +52,7 @@ final class Settlement {
             } catch (RuntimeException e) {
                 failure = e;
             }
-        } while (connection.isOpen() && backoff.pause());
+        } while (connection.isOpen() && connection.continuity.fault().isEmpty() && backoff.pause());
         String why = failure == null ? "" : " " + failure.getMessage();
         throw new OutcomeUnknownException(
                 id.text(),
@@ -78,7 +78,7 @@ final class Settlement {
     private Optional<StoredEvent> find(RequestId id, long cursor, String marker, Predicate<EventRecord> isMine) {
         long after = cursor;
         while (true) {
-            EventPage page = connection.store.events(after, PAGE);
+            EventPage page = connection.events(after, PAGE);
             if (page.trimmedThrough() > after) {
                 throw new OutcomeUnknownException(
                         id.text(), "The store's reply was lost, and the log has been trimmed since.", null);

@@ -9,15 +9,32 @@ import org.jspecify.annotations.Nullable;
 
 /** What this process knows of the store's time and log between two calls to it. */
 public final class StoreClock {
-    /** The store read {@code time} at some moment between {@code askedNanos} and {@code answeredNanos}. */
+    /** Clocks that are kept in step differ by less. */
+    private static final Duration USUAL_LEAD = Duration.ofMinutes(1);
+
+    /**
+     * The store read {@code time} at some moment between the question and the answer.
+     *
+     * @param askedNanos by the clock that counts sleep, which errs late
+     * @param answeredNanos by the monotonic clock, which errs early
+     */
     private record Reading(Instant time, long askedNanos, long answeredNanos) {}
 
+    final Platform countingSleep;
     private final Platform platform;
+    private final Duration skew;
     private volatile @Nullable Reading last;
     private volatile long lastSeq;
 
-    StoreClock(Platform platform) {
+    StoreClock(Platform platform, Duration skew) {
         this.platform = platform;
+        this.countingSleep = new SleepCountingPlatform(platform);
+        this.skew = skew;
+    }
+
+    /** Returns the moment to give to {@link #observe} for a call that begins now. */
+    long asking() {
+        return countingSleep.nanoTime();
     }
 
     synchronized void observe(Instant time, long seq, long askedNanos) {
@@ -41,9 +58,20 @@ public final class StoreClock {
                 : Optional.of(known.time.plusMillis(age / 1_000_000));
     }
 
+    /**
+     * Returns how far the store's time is ahead of this machine's clock, if that is more than is usual. The store's time
+     * never goes back, so after a write under a clock that was fast it stands still until the corrected clock catches up.
+     */
+    public Optional<ClockLead> unusualLead() {
+        return Optional.ofNullable(last)
+                .map(known -> Duration.between(platform.wallTime(), known.time))
+                .filter(lead -> lead.compareTo(USUAL_LEAD.plus(skew)) > 0)
+                .map(ClockLead::new);
+    }
+
     /** Returns how long it is at least until the store reaches {@code time}; negative if it may have. It errs early. */
     public Duration until(Instant time) {
-        return until(time, platform.nanoTime());
+        return until(time, countingSleep.nanoTime());
     }
 
     private Duration until(Instant time, long nowNanos) {
@@ -55,7 +83,12 @@ public final class StoreClock {
 
     /** Returns when the store may reach {@code time}. Unlike a delay, it holds if this thread is paused before it is used. */
     public Deadline deadlineAt(Instant time) {
-        long before = platform.nanoTime();
-        return new Deadline(before + Limits.timeoutNanos(until(time, before)), platform);
+        long before = countingSleep.nanoTime();
+        return new Deadline(before + Limits.timeoutNanos(until(time, before)), countingSleep);
+    }
+
+    /** Returns when {@code delay} will have passed for the store, even if this machine sleeps meanwhile. */
+    public Deadline deadlineAfter(Duration delay) {
+        return Deadline.after(delay, countingSleep);
     }
 }

@@ -1,14 +1,18 @@
 package dev.coord.core.engine;
 
 import dev.coord.NotAppliedException;
+import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.StoredRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The record that every commit expects: which format the store is in, and whether it still takes changes.
  *
  * @param sealed whether its content has moved to another store
+ * @param recoveredThrough the revision to which the last recovery raised the store, if there was one
  */
-public record StoreFormat(int version, boolean sealed) {
+public record StoreFormat(
+        int version, boolean sealed, @Nullable Long recoveredThrough) {
     /** The format that this release writes, and the newest that it reads. */
     public static final int CURRENT = 1;
 
@@ -19,14 +23,33 @@ public record StoreFormat(int version, boolean sealed) {
     static final String USUAL = "{\"format\":" + CURRENT + ",\"value\":{\"version\":" + CURRENT + ",\"sealed\":false}}";
 
     static StoreFormat of(StoredRecord record) {
-        return record.value().equals(USUAL) ? new StoreFormat(CURRENT, false) : ROW.decode(record);
+        return record.value().equals(USUAL) ? new StoreFormat(CURRENT, false, null) : ROW.decode(record);
+    }
+
+    /** Returns the store's format, which is the current one until something is stored. */
+    public static StoreFormat read(Tx tx) {
+        return tx.get(ROW).orElse(new StoreFormat(CURRENT, false, null));
+    }
+
+    /** Returns whether the store is sealed, from a read of {@link #ROW}. */
+    public static boolean isSealed(Snapshot snapshot) {
+        return snapshot.get(ROW.key())
+                .map(StoreFormat::of)
+                .filter(StoreFormat::sealed)
+                .isPresent();
+    }
+
+    public StoreFormat withSeal(boolean nowSealed) {
+        return new StoreFormat(version, nowSealed, recoveredThrough);
+    }
+
+    public StoreFormat afterRecoveryAt(long revision) {
+        return new StoreFormat(version, sealed, revision);
     }
 
     /** Returns a record's value as a copy of the store should have it: the same, but with no seal. */
     public static String unsealed(StoredRecord record) {
-        return record.key().equals(ROW.key())
-                ? ROW.encode(new StoreFormat(ROW.decode(record).version(), false))
-                : record.value();
+        return record.key().equals(ROW.key()) ? ROW.encode(ROW.decode(record).withSeal(false)) : record.value();
     }
 
     /** Throws unless a record's value is JSON in a format that this release reads. */
@@ -43,7 +66,8 @@ public record StoreFormat(int version, boolean sealed) {
         }
     }
 
-    void requireWritable() {
+    /** Throws if the store is sealed. */
+    public void requireWritable() {
         if (sealed) {
             throw NotAppliedException.unavailable(
                     "The store is sealed: its content was exported to another store.",

@@ -34,6 +34,14 @@ public record Table<T>(String name, Class<T> type) {
         return sortable(time.toEpochMilli());
     }
 
+    static String partAfter(String prefix, Key key) {
+        return key.text()
+                .substring(prefix.length())
+                .split("/", -1)[0]
+                .replace("%2F", "/")
+                .replace("%25", "%");
+    }
+
     private String join(Object... parts) {
         StringBuilder key = new StringBuilder(name);
         for (Object part : parts) {

@@ -42,7 +42,7 @@ public final class Timers {
         }
     }
 
-    /** Runs {@code action} when it is due, unless the coordinator closes first. */
+    /** Runs {@code action} at a deadline of the {@link StoreClock}, unless the coordinator closes first. */
     public Timer schedule(Deadline due, Runnable action) {
         Timer timer;
         Signal toWake;

@@ -106,6 +106,14 @@ public final class Tx {
         return PENDING;
     }
 
+    /**
+     * Says that the rule takes its caller's word for a token. A store that has lost commits may have given the same token
+     * to somebody else, so the commit first makes sure that it has not.
+     */
+    public void trustToken() {
+        connection.continuity.doubt();
+    }
+
     /** Returns twelve random hexadecimal digits. */
     public String randomId() {
         return HexFormat.of().toHexDigits(connection.platform.random(), 12);
@@ -154,6 +162,15 @@ public final class Tx {
         return Stream.iterate(Range.of(selection.prefix(), pageSize), Objects::nonNull, this::next)
                 .flatMap(range -> withOwnWrites(range).stream())
                 .flatMap(key -> peek(new Row<>(key, selection.type())).stream());
+    }
+
+    /** Returns the different parts with which the keys of a selection go on, such as the names of repositories. */
+    public List<String> nextParts(Selection<?> selection) {
+        return Stream.iterate(Range.of(selection.prefix(), View.PAGE), Objects::nonNull, this::next)
+                .flatMap(range -> view.page(range).stream())
+                .map(record -> Table.partAfter(selection.prefix(), record.key()))
+                .distinct()
+                .toList();
     }
 
     /** Stores a record. If the rule has seen the key, the commit applies only if it is unchanged. */

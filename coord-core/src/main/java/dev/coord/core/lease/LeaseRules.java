@@ -7,6 +7,7 @@ import dev.coord.Refusal;
 import dev.coord.Token;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Row;
+import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.lease.Grant;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The decisions about leases. */
@@ -45,6 +47,18 @@ public final class LeaseRules {
                 .orElseGet(() -> Outcome.refused(stale(resource, token, grant)));
     }
 
+    /**
+     * Returns the live grant if it is this very one, and {@code stale-token} otherwise. Unlike the token, that holds in a
+     * store that has lost commits too.
+     */
+    public static Outcome<Grant> heldAs(Tx tx, Grant mine) {
+        return heldWith(tx, mine.resource(), mine.token())
+                .flatMap(live ->
+                        live.agent().equals(mine.agent()) && live.grantedAt().equals(mine.grantedAt())
+                                ? Outcome.ok(live)
+                                : Outcome.refused(stale(mine.resource(), mine.token(), Optional.of(live))));
+    }
+
     /** Grants a free resource to the caller. */
     public static Outcome<Grant> grant(Tx tx, Resource resource, Duration ttl, @Nullable TaskId task) {
         return grant(
@@ -65,6 +79,22 @@ public final class LeaseRules {
     /** Frees a resource for the holder of its token. */
     public static Outcome<Grant> release(Tx tx, Resource resource, Token token) {
         return heldWith(tx, resource, token).map(grant -> end(tx, grant, "LeaseReleased"));
+    }
+
+    /** Returns the repositories that have a grant of their own. */
+    public static List<String> repositories(Tx tx) {
+        return Stream.of(Resource.Kind.values())
+                .flatMap(kind -> tx.nextParts(LEASES.under(kind)).stream())
+                .filter(scope -> !scope.isEmpty())
+                .toList();
+    }
+
+    /** Returns a rule for each grant that this repository sees, which ends it. */
+    public static List<Rule<?>> endings(Tx tx) {
+        return Stream.of(Resource.Kind.values())
+                .flatMap(kind -> tx.scan(LEASES.under(kind, scope(tx, kind))).stream())
+                .<Rule<?>>map(grant -> (Rule<Grant>) later -> release(later, grant.resource(), grant.token()))
+                .toList();
     }
 
     /** Returns the live grants of one kind, and records the expiry of the others. */

@@ -45,7 +45,7 @@ public final class StoredLeases implements Leases {
     public static Lease announce(Session session, Duration ttl) {
         Limits.ttl(ttl);
         Rule<Grant> rule = tx -> LeaseRules.grant(tx, new Resource(Resource.Kind.PRESENCE, tx.randomId()), ttl, null);
-        return new HeldLease(
+        return HeldLease.answering(
                 session,
                 session.request(Request.of("presence.announce", Grant.class, ttl), rule)
                         .orElseThrow());
@@ -74,6 +74,7 @@ public final class StoredLeases implements Leases {
     @Override
     public Outcome<Grant> release(Resource resource, Token token) {
         return session.request(Request.of("lease.release", Grant.class, resource, token), tx -> {
+            tx.trustToken();
             Outcome<Grant> released = LeaseRules.release(tx, resource, token);
             released.toOptional().ifPresent(grant -> afterRelease.accept(tx, grant));
             return released;
@@ -103,12 +104,13 @@ public final class StoredLeases implements Leases {
         return session.request(
                         Request.of("lease.acquire", Grant.class, resource, ttl, task),
                         tx -> LeaseRules.grant(tx, resource, ttl, task))
-                .map(grant -> new HeldLease(session, grant));
+                .map(grant -> HeldLease.answering(session, grant));
     }
 
     private Outcome<Grant> extend(Resource resource, Token token, @Nullable Duration ttl) {
-        return session.request(
-                Request.of("lease.renew", Grant.class, resource, token, ttl),
-                tx -> LeaseRules.renew(tx, resource, token, ttl));
+        return session.request(Request.of("lease.renew", Grant.class, resource, token, ttl), tx -> {
+            tx.trustToken();
+            return LeaseRules.renew(tx, resource, token, ttl);
+        });
     }
 }

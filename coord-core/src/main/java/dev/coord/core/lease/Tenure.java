@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,12 @@ public final class Tenure {
 
     /** Returns whether the grant is neither ended, lost nor possibly expired. */
     public synchronized boolean isHeld() {
-        return !ended && timeLeft().compareTo(Duration.ZERO) > 0;
+        return !ended && engine.lostCommits().isEmpty() && timeLeft().compareTo(Duration.ZERO) > 0;
+    }
+
+    /** Returns why the grant was lost, if it was. */
+    public synchronized Optional<Refusal> loss() {
+        return Optional.ofNullable(loss);
     }
 
     /** Notes a renewal. */
@@ -153,9 +159,11 @@ public final class Tenure {
         try {
             renew.run();
         } catch (CoordException e) {
-            if (engine.isOpen()) {
+            if (engine.lostCommits().isPresent()) {
+                lost(Refusal.of(ErrorCode.STALE_TOKEN, what + " is void. " + e.getMessage(), e.hint()));
+            } else if (engine.isOpen()) {
                 LOG.warn("{} could not be renewed, and will be tried again: {}", what, e.getMessage());
-                renewAt(Deadline.after(retry, engine.platform()));
+                renewAt(engine.clock().deadlineAfter(retry));
             }
         }
     }

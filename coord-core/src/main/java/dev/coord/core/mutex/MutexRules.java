@@ -40,6 +40,14 @@ final class MutexRules {
         this.ticketTtl = ticketTtl;
     }
 
+    /** Takes every waiter out of every line. One that is alive joins again. */
+    static Outcome<Boolean> clearLines(Tx tx) {
+        for (String name : tx.nextParts(TICKETS.under())) {
+            tx.scan(TICKETS.under(name)).forEach(ticket -> tx.delete(TICKETS.at(name, ticket.id())));
+        }
+        return Outcome.ok(true);
+    }
+
     /** Takes the mutex if it is free and nobody is ahead; otherwise joins the line, stays in it, or on the last try leaves. */
     Outcome<Grant> lock(Tx tx, Duration ttl) {
         List<Ticket> line = line(tx);

@@ -34,6 +34,11 @@ public final class StoredMutex implements Mutex {
         this.mutex = new Resource(Resource.Kind.MUTEX, name);
     }
 
+    /** Takes every waiter out of every line. One that is alive joins again. */
+    public static void clearLines(Session session) {
+        session.update(MutexRules::clearLines);
+    }
+
     @Override
     public Outcome<Lease> lock(Duration wait, Duration ttl) {
         Limits.ttl(ttl);
@@ -46,13 +51,15 @@ public final class StoredMutex implements Mutex {
         Outcome<Grant> grant = Limits.timeoutNanos(wait) == 0
                 ? session.request(request, tx -> rules.lock(tx, ttl))
                 : waitInLine(request, rules, wait, ttl);
-        return grant.map(granted -> new HeldLease(session, granted));
+        return grant.map(granted -> HeldLease.answering(session, granted));
     }
 
     @Override
     public Outcome<Grant> release(Token token) {
-        return session.request(
-                Request.of("mutex.release", Grant.class, mutex, token), tx -> LeaseRules.release(tx, mutex, token));
+        return session.request(Request.of("mutex.release", Grant.class, mutex, token), tx -> {
+            tx.trustToken();
+            return LeaseRules.release(tx, mutex, token);
+        });
     }
 
     @Override

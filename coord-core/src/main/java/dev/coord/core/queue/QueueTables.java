@@ -51,9 +51,17 @@ final class QueueTables {
     }
 
     long nextNumber() {
-        long number = tx.get(COUNTS.at(repository)).orElse(0L) + 1;
+        long number = lastNumber() + 1;
         tx.put(COUNTS.at(repository), number);
         return number;
+    }
+
+    long lastNumber() {
+        return tx.get(COUNTS.at(repository)).orElse(0L);
+    }
+
+    void skipNumbersThrough(long number) {
+        tx.put(COUNTS.at(repository), Math.max(lastNumber(), number));
     }
 
     /** Returns the open entries of all targets, oldest first. */

@@ -98,6 +98,11 @@ public final class Queues {
         return submission;
     }
 
+    /** Returns what the targets show to have landed, set beside what the store knows. */
+    public UnrecordedLandings unrecordedLandings(Session session) {
+        return new UnrecordedLandings(this, session, defaultTarget.get());
+    }
+
     QueueEntry show(QueueEntry entry) {
         host.ifPresent(present -> HostLink.tryToShow(present, () -> entry));
         return entry;

@@ -8,6 +8,7 @@ import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.claim.Claimant;
 import dev.coord.core.claim.Declared;
+import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +114,24 @@ public final class GrantRules {
                 .ifPresent(task -> giveUp(tx, task, null));
     }
 
+    /** Returns the repositories that have unfinished tasks. */
+    public static List<String> repositories(Tx tx) {
+        return tx.nextParts(TaskTable.OPEN.under());
+    }
+
+    /** Returns a rule for each task whose holder is there or may come back, which releases it and blames nobody. */
+    public static List<Rule<?>> endings(Tx tx) {
+        Predicate<TaskRecord> granted =
+                task -> task.holding() != null && !task.lastHolding().released() && !task.isFinished();
+        return tx.scan(TaskTable.OPEN.under(tx.repository())).stream()
+                .filter(granted)
+                .<Rule<?>>map(seen -> (Rule<Boolean>) later -> {
+                    TaskTable.find(later, seen.id()).filter(granted).ifPresent(task -> giveUp(later, task, null));
+                    return Outcome.ok(true);
+                })
+                .toList();
+    }
+
     /** Returns what has become of the grant with this token. */
     public static Standing standing(Tx tx, TaskId id, Token token) {
         TaskRecord task = TaskRules.current(tx, id).orElse(null);
@@ -128,6 +148,7 @@ public final class GrantRules {
 
     /** Returns the task if the token is that of its latest grant, and that was neither released nor finished. */
     static Outcome<TaskRecord> own(Tx tx, TaskId id, Token token) {
+        tx.trustToken();
         TaskRecord task = TaskRules.require(tx, id);
         String why;
         if (!isLatest(task, token)) {

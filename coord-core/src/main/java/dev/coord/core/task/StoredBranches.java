@@ -61,7 +61,7 @@ public final class StoredBranches implements Branches {
                         BranchRules.allocate(tx, settings, task, slug, existing).name()),
                 ttl,
                 task);
-        return new HeldLease(
+        return HeldLease.answering(
                 session,
                 session.request(Request.of("branch.lease", Grant.class, task, slug, ttl), rule)
                         .orElseThrow());

@@ -10,6 +10,7 @@ import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
+import dev.coord.task.TaskSpec;
 import dev.coord.task.TaskState;
 import java.time.Instant;
 import java.util.Comparator;
@@ -76,6 +77,14 @@ public final class TaskRules {
                             draft.landedCommit = commit;
                         }),
                         TaskState.DONE));
+    }
+
+    /** Does what {@link #landed} does, for a task that may have been added in commits that the store has lost. */
+    public static void landedUnrecorded(Tx tx, TaskId id, EntryId entry, CommitId commit) {
+        if (TaskTable.find(tx, id).isEmpty()) {
+            GraphRules.add(tx, List.of(TaskSpec.of(id.value())));
+        }
+        landed(tx, id, entry, commit);
     }
 
     /** Gives the task back to its holder, or, if that has gone, to the backlog with its work kept. */

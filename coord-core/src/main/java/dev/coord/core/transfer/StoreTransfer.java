@@ -46,12 +46,24 @@ public final class StoreTransfer {
      */
     public void seal(String agent) {
         new Engine(store).session(agent).update(tx -> {
-            if (tx.get(StoreFormat.ROW).filter(StoreFormat::sealed).isEmpty()) {
-                tx.put(StoreFormat.ROW, new StoreFormat(StoreFormat.CURRENT, true));
+            StoreFormat format = StoreFormat.read(tx);
+            if (!format.sealed()) {
+                tx.put(StoreFormat.ROW, format.withSeal(true));
                 tx.emit(Emit.event("store", "StoreSealed"));
             }
             return Outcome.ok(true);
         });
+    }
+
+    /**
+     * Makes a store safe to use after it has lost commits. Every later token is well above {@code highestSeen} and the
+     * store's own revision, and every lease, mutex, claim and task grant is ended, with nobody blamed. Stop the store's
+     * other clients first. It is harmless to repeat.
+     *
+     * @param highestSeen the highest token or revision that is known to have been issued; 0 if none is known
+     */
+    public Recovered recover(String agent, long highestSeen) {
+        return new Recovery(new Engine(store).session(agent)).run(highestSeen);
     }
 
     /** Writes the store as it is at one revision, while it goes on working. The copy of a sealed store is not sealed. */

@@ -197,9 +197,15 @@ final class Start {
                     .findFirst();
             if (made.isPresent()) {
                 unfinished.complete(preparation, made.get().worktree());
-                return Outcome.ok(handle(made.get(), grant, renewal(grant)));
             }
             Outcome<Renewed> held = plain.update(tx -> ManifestRules.renew(tx, manifest, null));
+            if (made.isPresent()) {
+                return held.map(renewed -> {
+                    SelfRenewal renewal = renewal(grant);
+                    renewal.renewed(renewed);
+                    return handle(made.get(), grant, renewal);
+                });
+            }
             if (!held.isOk()) {
                 preparation.finish();
             }

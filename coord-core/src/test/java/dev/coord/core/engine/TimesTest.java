@@ -25,6 +25,7 @@ class TimesTest {
 
     @Test
     void theUsualFormatRecordIsWhatTheEncoderWrites() {
-        assertThat(StoreFormat.USUAL).isEqualTo(StoreFormat.ROW.encode(new StoreFormat(StoreFormat.CURRENT, false)));
+        assertThat(StoreFormat.USUAL)
+                .isEqualTo(StoreFormat.ROW.encode(new StoreFormat(StoreFormat.CURRENT, false, null)));
     }
 }

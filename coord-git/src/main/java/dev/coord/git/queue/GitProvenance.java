@@ -7,6 +7,7 @@ import dev.coord.git.Git;
 import dev.coord.queue.EntryId;
 import dev.coord.spi.repository.Provenance;
 import dev.coord.task.TaskId;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,6 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** Attribution from trailers, the shape of history and the reflogs. */
 final class GitProvenance implements Provenance {
     private static final Pattern BLAME_HEADER = Pattern.compile("([0-9a-f]{40,64}) \\d+ \\d+( \\d+)?");
+    private static final List<String> NODE_FIELDS = List.of(
+            "%H",
+            "%P",
+            Trailers.format(Trailers.ENTRY),
+            Trailers.format(Trailers.TASK),
+            Trailers.format(Trailers.AGENT),
+            Trailers.format(Trailers.INHERITED));
 
     private record Node(List<String> parents, String entry, String task, String agent, List<String> inherited) {}
 
@@ -99,6 +107,16 @@ final class GitProvenance implements Provenance {
     }
 
     @Override
+    public List<Origin> landings(CommitId tip, Instant since) {
+        List<String> fields = new ArrayList<>(NODE_FIELDS);
+        fields.add("%ct");
+        return history.rows(fields, "--first-parent", "--reverse", "--grep=^" + Trailers.ENTRY, tip.value()).stream()
+                .filter(row -> Long.parseLong(row.get(NODE_FIELDS.size())) >= since.getEpochSecond())
+                .flatMap(row -> Stream.ofNullable(originOf(new CommitId(row.get(0)), node(row))))
+                .toList();
+    }
+
+    @Override
     public Map<CommitId, String> branches(Set<CommitId> commits, Predicate<String> ofInterest) {
         Map<CommitId, String> found = new HashMap<>();
         git.run("for-each-ref", "--format=%(refname:strip=2)", "refs/heads")
@@ -113,22 +131,18 @@ final class GitProvenance implements Provenance {
     }
 
     private Map<String, Node> graph(CommitId tip) {
-        List<String> fields = new ArrayList<>(List.of("%H", "%P"));
-        Stream.of(Trailers.ENTRY, Trailers.TASK, Trailers.AGENT, Trailers.INHERITED)
-                .map(Trailers::format)
-                .forEach(fields::add);
         Map<String, Node> graph = new HashMap<>();
-        for (List<String> row : history.rows(fields, tip.value())) {
-            graph.put(
-                    row.get(0),
-                    new Node(
-                            List.of(row.get(1).split(" ", -1)),
-                            row.get(2),
-                            Trailers.unquoted(row.get(3)),
-                            Trailers.unquoted(row.get(4)),
-                            Trailers.values(row.get(5))));
-        }
+        history.rows(NODE_FIELDS, tip.value()).forEach(row -> graph.put(row.get(0), node(row)));
         return graph;
+    }
+
+    private static Node node(List<String> row) {
+        return new Node(
+                List.of(row.get(1).split(" ", -1)),
+                row.get(2),
+                Trailers.unquoted(row.get(3)),
+                Trailers.unquoted(row.get(4)),
+                Trailers.values(row.get(5)));
     }
 
     private static @Nullable Origin originOf(CommitId commit, Node node) {

@@ -23,13 +23,13 @@ import dev.coord.runtime.overview.Overview;
 import dev.coord.runtime.overview.Presence;
 import dev.coord.runtime.overview.Usage;
 import dev.coord.runtime.workflow.OpenRuns;
-import dev.coord.store.file.FileStore;
 import dev.coord.task.Task;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The overview, from the store and from Git. */
@@ -39,7 +39,8 @@ public record StoredOverview(
         Settings settings,
         Optional<GitRepository> repository,
         Optional<GitHub> github,
-        Set<String> repositories)
+        Set<String> repositories,
+        Supplier<StoreHealth> storeHealth)
         implements Overview {
     @Override
     public FleetStatus glance() {
@@ -61,13 +62,7 @@ public record StoredOverview(
 
     @Override
     public List<Finding> doctor() {
-        return new Doctor(
-                        agent,
-                        settings,
-                        repository,
-                        github,
-                        new StoreHealth(agent, repository, session.engine().store(), FileStore::networkWarning))
-                .examine();
+        return new Doctor(agent, settings, repository, github, storeHealth.get()).examine();
     }
 
     @Override

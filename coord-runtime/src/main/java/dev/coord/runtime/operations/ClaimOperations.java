@@ -127,11 +127,15 @@ public final class ClaimOperations {
     }
 
     private static Outcome<Granted> declare(Call call, Declare in) {
+        Duration ttl = in.ttl == null ? Lease.DEFAULT_TTL : in.ttl;
         return call.agent()
                 .claims()
-                .declare(new ClaimRequest(
-                        in.patterns, in.component, in.exclusive, in.ttl == null ? Lease.DEFAULT_TTL : in.ttl))
+                .declare(new ClaimRequest(in.patterns, in.component, in.exclusive, ttl))
                 .map(claim -> {
+                    if (!claim.isHeld()) {
+                        // The first answer to a repeated request, which has ended; or a claim that is about to.
+                        claim.renew(ttl).orElseThrow();
+                    }
                     ClaimInfo info = claim.info();
                     call.holdings()
                             .ifPresent(holdings -> holdings.keep(

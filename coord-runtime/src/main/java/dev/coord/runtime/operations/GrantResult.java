@@ -39,6 +39,10 @@ record GrantResult(
 
     /** Hands a new lease to the connection, if there is one, which keeps it alive for as long as {@code max_hold}. */
     static GrantResult kept(Call call, Lease lease) {
+        if (!lease.isHeld()) {
+            // The first answer to a repeated request, which has ended; or a grant that is about to. The store knows.
+            lease.renew().orElseThrow();
+        }
         call.holdings()
                 .ifPresent(holdings -> holdings.keep(
                         lease.grant().resource(),

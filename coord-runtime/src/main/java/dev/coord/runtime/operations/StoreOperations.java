@@ -3,6 +3,7 @@ package dev.coord.runtime.operations;
 import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 
 import dev.coord.Outcome;
+import dev.coord.Token;
 import dev.coord.core.transfer.StoreSummary;
 import dev.coord.runtime.StoreFiles;
 import dev.coord.runtime.catalogue.Call;
@@ -10,6 +11,7 @@ import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code coord store}. */
 public final class StoreOperations {
@@ -22,6 +24,12 @@ public final class StoreOperations {
 
     record Import(
             @Param(value = "An export.", form = POSITIONAL) Path file) {}
+
+    record Recover(
+            @Param("The highest token or revision that another machine has seen.") @Nullable
+            Token above) {}
+
+    record Used(String store) {}
 
     private StoreOperations() {}
 
@@ -45,7 +53,26 @@ public final class StoreOperations {
                                 Operation.None.class,
                                 (call, in) -> Outcome.ok(call.agent().store().verify()))
                         .with(Operation.Trait.READ_ONLY)
-                        .text(summary -> text("Verified", summary)));
+                        .text(summary -> text("Verified", summary)),
+                Operation.of(
+                                "store recover",
+                                "Go on after a failover or a restore: raise the tokens, end all grants, record what has landed.",
+                                Recover.class,
+                                (call, in) -> {
+                                    call.progress("Recovering the store");
+                                    return Outcome.ok(
+                                            call.agent().store().recover(in.above == null ? 0 : in.above.value()));
+                                })
+                        .text(done -> "Tokens now start above " + done.revision() + ". Grants ended: "
+                                + done.grantsEnded() + ". Tasks found landed: "
+                                + done.tasksLanded().size() + "."),
+                Operation.of(
+                                "store use",
+                                "Make this the store of every process here that names none.",
+                                Operation.None.class,
+                                (call, in) ->
+                                        Outcome.ok(new Used(call.agent().store().use())))
+                        .text(used -> "This repository uses " + used.store + "."));
     }
 
     private static Outcome<StoreSummary> export(Call call, Export in) {

@@ -2,9 +2,11 @@ package dev.coord.runtime.inspection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.core.engine.Engine;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Settings;
 import dev.coord.runtime.overview.Finding;
+import dev.coord.runtime.store.StoreAddress;
 import dev.coord.spi.store.Store;
 import dev.coord.store.file.FileStore;
 import java.nio.file.Path;
@@ -25,7 +27,11 @@ class DoctorTest {
                     Optional.empty(),
                     Optional.empty(),
                     new StoreHealth(
-                            coord.agent("a"), Optional.empty(), store, asked -> Optional.of(asked + " is on NFS.")));
+                            new Engine(store).session("a"),
+                            StoreAddress.of("file:" + shared, "default"),
+                            Optional.empty(),
+                            Optional.empty(),
+                            asked -> Optional.of(asked + " is on NFS.")));
 
             assertThat(doctor.examine())
                     .filteredOn(finding -> finding.level() == Finding.Level.WARNING)

@@ -1,5 +1,7 @@
 package dev.coord.testkit.sim;
 
+import dev.coord.spi.Platform;
+
 /** What the simulator can do to a process. */
 public enum Fault {
     /** All its threads stop for a while, often until just past an expiry. */
@@ -17,15 +19,20 @@ public enum Fault {
     /** A commit's outcome is unknown, and it reaches the store later. */
     LATE_COMMIT,
     /** It cannot reach the store for a while. */
-    PARTITION;
+    PARTITION,
+    /**
+     * Its machine sleeps for a while: all its threads stop, and so does its {@link Platform#nanoTime()}. It is injected only
+     * when it is {@linkplain Simulation#withFaults asked for}.
+     */
+    SLEEP;
 
     boolean lasts() {
-        return this == PAUSE || this == STALL || this == LATE_COMMIT || this == PARTITION;
+        return this == PAUSE || this == STALL || this == LATE_COMMIT || this == PARTITION || this == SLEEP;
     }
 
     boolean canStrike(Point point) {
         return switch (this) {
-            case PAUSE, STALL, CRASH, PARTITION -> point != Point.CHOICE;
+            case PAUSE, SLEEP, STALL, CRASH, PARTITION -> point != Point.CHOICE;
             case FAILURE -> point == Point.READ || point == Point.COMMIT;
             case LOST_REQUEST, LOST_REPLY, LATE_COMMIT -> point == Point.COMMIT;
         };

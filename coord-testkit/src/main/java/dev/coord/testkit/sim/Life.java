@@ -19,6 +19,7 @@ final class Life {
 
     long pausedUntil;
     long cutOffUntil;
+    long sleptNanos;
     boolean ended;
 
     Life(String process, int points, long seed, Runnable afterCrash) {

@@ -45,7 +45,8 @@ final class RandomDirector implements Director {
         faultsLeft = 1 + below(MOST_FAULTS);
         while (faults.isEmpty() && !allowed.isEmpty()) {
             for (Fault fault : Fault.values()) {
-                if (below(2) == 0 && allowed.contains(fault)) {
+                // A seed keeps its schedule, so nothing is drawn for a fault that is not among the usual ones.
+                if ((fault != Fault.SLEEP || allowed.contains(fault)) && below(2) == 0 && allowed.contains(fault)) {
                     faults.add(fault);
                 }
             }
@@ -71,7 +72,7 @@ final class RandomDirector implements Director {
 
     /** Races happen where things coincide, so most faults end at an expiry, or just as another thread wakes. */
     private long micros(Fault fault) {
-        int aim = below(fault == Fault.PAUSE ? 5 : 8);
+        int aim = below(fault == Fault.PAUSE || fault == Fault.SLEEP ? 5 : 8);
         List<Duration> ahead = aim < 2 ? expiries.get() : aim < 4 ? wakeUps.get() : List.of();
         if (ahead.isEmpty()) {
             return MICROS[below(MICROS.length)];

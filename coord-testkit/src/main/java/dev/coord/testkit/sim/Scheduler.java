@@ -1,7 +1,9 @@
 package dev.coord.testkit.sim;
 
 import dev.coord.spi.Platform;
+import dev.coord.testkit.ManualClock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -47,9 +49,25 @@ final class Scheduler implements Platform {
         current = main;
     }
 
+    /** Returns the time since the run began. */
+    long elapsedNanos() {
+        return now;
+    }
+
     @Override
     public long nanoTime() {
-        return now;
+        return now - current.life.sleptNanos;
+    }
+
+    @Override
+    public Instant wallTime() {
+        return ManualClock.START.plusNanos(now);
+    }
+
+    /** A sleep wakes its process's threads, so that they need not poll. */
+    @Override
+    public void parkWatchingWallTime(long nanos) {
+        park(nanos);
     }
 
     @Override
@@ -145,6 +163,12 @@ final class Scheduler implements Platform {
         switch (fault) {
             case PAUSE -> {
                 me.life.pausedUntil = now + move.nanos();
+                suspend(0);
+            }
+            case SLEEP -> {
+                me.life.pausedUntil = now + move.nanos();
+                me.life.sleptNanos += move.nanos();
+                fibers.stream().filter(fiber -> fiber.life == me.life).forEach(this::unpark);
                 suspend(0);
             }
             case STALL -> suspend(move.nanos());

@@ -76,7 +76,7 @@ final class SimulatedStore implements Store {
             courier.readyAt += move.nanos();
         }
         if (fault == Fault.LATE_COMMIT || fault == Fault.LOST_REQUEST) {
-            timeline.sent(scheduler.nanoTime(), scheduler.current(), batch);
+            timeline.sent(scheduler.elapsedNanos(), scheduler.current(), batch);
         }
         List<CommitResult> results = fault == null || fault == Fault.LOST_REPLY ? judge(batch) : List.of();
         scheduler.point(Point.REPLY);
@@ -126,7 +126,7 @@ final class SimulatedStore implements Store {
     private <T> T call(Object what, Supplier<T> call) {
         send(Point.READ);
         T answer = call.get();
-        timeline.call(scheduler.nanoTime(), scheduler.current(), what);
+        timeline.call(scheduler.elapsedNanos(), scheduler.current(), what);
         scheduler.point(Point.REPLY);
         return answer;
     }
@@ -141,13 +141,13 @@ final class SimulatedStore implements Store {
     }
 
     private boolean isCutOff() {
-        return scheduler.nanoTime() < scheduler.current().life.cutOffUntil;
+        return scheduler.elapsedNanos() < scheduler.current().life.cutOffUntil;
     }
 
     private List<CommitResult> judge(List<Commit> batch) {
         List<CommitResult> results = real.commit(batch);
         for (int i = 0; i < batch.size(); i++) {
-            timeline.commit(scheduler.nanoTime(), scheduler.current(), batch.get(i), results.get(i));
+            timeline.commit(scheduler.elapsedNanos(), scheduler.current(), batch.get(i), results.get(i));
             if (results.get(i) instanceof CommitResult.Applied applied) {
                 changedTo(applied.revision());
                 for (String event : batch.get(i).events()) {

@@ -63,7 +63,7 @@ public final class Simulation {
         return new Simulation(
                 scenario,
                 new Settings(
-                        EnumSet.allOf(Fault.class),
+                        EnumSet.complementOf(EnumSet.of(Fault.SLEEP)),
                         StoreTraits.DEFAULT,
                         builder -> builder,
                         50_000,

@@ -144,6 +144,7 @@ final class Timeline {
                         .toPlainString() + "s";
         return switch (requireNonNull(move.fault())) {
             case PAUSE -> "its process pauses for " + time;
+            case SLEEP -> "its machine sleeps for " + time;
             case STALL -> "stalls for " + time;
             case CRASH -> "its process crashes";
             case FAILURE -> "its call to the store fails";

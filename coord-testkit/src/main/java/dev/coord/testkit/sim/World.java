@@ -125,7 +125,7 @@ public final class World {
 
     /** Returns the virtual time, which starts at {@link ManualClock#START}. */
     public Instant now() {
-        return ManualClock.START.plusNanos(scheduler.nanoTime());
+        return ManualClock.START.plusNanos(scheduler.elapsedNanos());
     }
 
     /**
@@ -140,19 +140,19 @@ public final class World {
 
     /** Adds a line to the timeline, and lets nothing else happen. */
     public void note(String what) {
-        timeline.note(scheduler.nanoTime(), scheduler.current(), what);
+        timeline.note(scheduler.elapsedNanos(), scheduler.current(), what);
     }
 
     /** Lets virtual time pass for the caller. */
     public void sleep(Duration time) throws InterruptedException {
-        long until = scheduler.nanoTime() + Limits.timeoutNanos(time);
+        long until = scheduler.elapsedNanos() + Limits.timeoutNanos(time);
         do {
             scheduler.progress();
-            scheduler.park(until - scheduler.nanoTime());
+            scheduler.park(until - scheduler.elapsedNanos());
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-        } while (scheduler.nanoTime() < until);
+        } while (scheduler.elapsedNanos() < until);
     }
 
     /** Lets the schedule pick a number below {@code options} for an actor. Shrinking tries 0, so make that the plain case. */

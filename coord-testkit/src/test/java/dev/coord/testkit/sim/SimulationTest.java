@@ -9,6 +9,7 @@ import dev.coord.lease.Lease;
 import dev.coord.testkit.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -153,7 +154,8 @@ class SimulationTest {
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
 
-        assertThat(injected.apply(simulation)).containsOnly(Fault.values());
+        assertThat(injected.apply(simulation)).isEqualTo(EnumSet.complementOf(EnumSet.of(Fault.SLEEP)));
+        assertThat(injected.apply(simulation.withFaults(Fault.values()))).containsOnly(Fault.values());
         assertThat(injected.apply(simulation.withFaults(Fault.CRASH))).containsOnly(Fault.CRASH);
     }
 

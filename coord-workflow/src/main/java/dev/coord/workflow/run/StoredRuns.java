@@ -58,7 +58,7 @@ public final class StoredRuns {
                 .flatMap(at -> LeaseRules.grant(tx, RunRules.role(id), setup.ttl(), null));
         Outcome<Checkpoint> driven = whenFree(id, Request.of("workflow.resume", Grant.class, id), take)
                 .flatMap(grant -> {
-                    try (Lease lease = new HeldLease(session, grant)) {
+                    try (Lease lease = HeldLease.answering(session, grant)) {
                         return new Runner(setup, definition, new Ledger(session.withRequestId(null), id, lease.token()))
                                 .drive(lease);
                     }
