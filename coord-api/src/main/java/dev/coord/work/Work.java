@@ -81,13 +81,17 @@ public interface Work extends AutoCloseable {
     /** Merges the target's fresh tip in. Refused with {@code conflict}, which leaves the conflicts in the files. */
     Outcome<Synced> sync();
 
-    /** Commits all that has changed, if anything has, and returns the branch's tip. Conflict markers are refused. */
+    /**
+     * Commits all that has changed, if anything has, and returns the branch's tip. Refused with {@code conflict} for new
+     * conflict markers, and for a conflict without markers whose file has been neither changed nor staged.
+     */
     Outcome<CommitId> commit(String message);
 
     /**
      * Queues the branch's tip, in place of the task's open entry. The entry and its claims outlive the lease. Refused if
      * anything is uncommitted, {@code HEAD} is not on the branch, nothing is new, or a changed path is another holder's
-     * exclusively.
+     * exclusively; and if the change has conflict markers, or a submodule's pointer that is stale or that no clone can
+     * follow. A refused submit leaves nothing pushed, and no pull request.
      */
     Outcome<Submission> submit();
 

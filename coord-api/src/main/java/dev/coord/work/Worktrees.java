@@ -40,9 +40,9 @@ public interface Worktrees {
     Outcome<Removed> destroy(Path path, boolean force);
 
     /**
-     * Removes the worktrees whose work has landed or was handed over, whose lease ended more than
-     * {@code worktrees.gc_grace} ago, or whose directory is gone. It skips those with work that is uncommitted,
-     * untracked or unpushed, unless that is unchanged since its hand-over.
+     * Removes the worktrees whose work has landed or was handed over, or whose lease ended more than
+     * {@code worktrees.gc_grace} ago. It skips those with work that is uncommitted, untracked or unpushed, unless that is
+     * unchanged since its hand-over. A directory that is missing may only be unmounted here, so it shortens no wait.
      */
     Collected gc(GcOption... options);
 

@@ -89,7 +89,10 @@ public final class Disk {
     public static void copy(Path from, Path to) {
         io(() -> Files.createDirectories(parent(to)));
         if (isDirectory(from)) {
-            io(() -> Files.createDirectory(to));
+            // A private directory stays private, and a read-only one must take its files.
+            io(() -> Files.copy(from, to, StandardCopyOption.COPY_ATTRIBUTES))
+                    .toFile()
+                    .setWritable(true);
             list(from).forEach(child -> copy(child, to.resolve(child.getFileName())));
         } else {
             io(() -> Files.copy(from, to, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES));

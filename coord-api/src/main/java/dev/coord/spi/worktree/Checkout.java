@@ -7,6 +7,7 @@ import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
 import dev.coord.work.Synced;
 import dev.coord.work.Worktree;
+import java.util.List;
 import java.util.Optional;
 
 /** A worktree with a manifest. No method here asks whether its grant is live; core does. */
@@ -17,10 +18,13 @@ public interface Checkout {
     /** Reads its state without taking a lock that its agent could meet. Empty if its directory is gone or not its own. */
     Optional<LocalChanges> changes();
 
-    /** Returns the tip of its branch. Refused if {@code HEAD} is elsewhere, or anything is not committed. */
+    /** Returns the tip of its branch. Refused if {@code HEAD} is elsewhere, or anything is not committed, seen by Git or not. */
     Outcome<CommitId> committedHead();
 
-    /** Commits all that has changed, if anything has, concludes a merge, and returns the branch's tip. */
+    /**
+     * Commits all that has changed, if anything has, concludes a merge, and returns the branch's tip. Refused while
+     * a conflict is unsettled.
+     */
     Outcome<CommitId> commit(String message);
 
     /** Merges a commit into its branch. A conflict is refused, and left in the files to be resolved. */
@@ -31,6 +35,11 @@ public interface Checkout {
 
     /** Returns why it must not be removed even with a snapshot, if there is a reason. */
     Optional<Refusal> obstacleToRemoval();
+
+    /** Returns the ignored directories of which a removal would keep no copy. */
+    default List<String> notKeptByRemoval() {
+        return List.of();
+    }
 
     /** Returns whether a removal was begun and cut short. */
     boolean isHalfRemoved();

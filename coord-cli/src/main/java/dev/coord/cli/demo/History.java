@@ -56,8 +56,10 @@ record History(CommitId base, String finalTree, List<TaskSpec> tasks) {
         Collections.reverse(commits);
         git.run("update-ref", "refs/demo/original", "HEAD");
         git.run("remote", "remove", "source");
-        // The replay is of blobs, so no attribute may convert a file on its way.
-        Stage.write(clone.resolve(".git/info/attributes"), "* -text -filter -ident -working-tree-encoding\n");
+        // The replay is of blobs, so nothing may convert or refuse a file on its way.
+        Stage.write(
+                clone.resolve(".git/info/attributes"),
+                "* -text -filter -ident -working-tree-encoding coord-unchecked\n");
         return new History(
                 new CommitId(commits.get(0)),
                 git.run("rev-parse", "HEAD^{tree}").line(),

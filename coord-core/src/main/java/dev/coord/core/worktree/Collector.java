@@ -96,7 +96,9 @@ final class Collector {
         if (refusal.isPresent()) {
             return Outcome.refused(refusal.get());
         }
-        return dryRun ? Outcome.ok(new Removed(checkout.worktree().path(), null, null)) : remove(checkout, inUse);
+        return dryRun
+                ? Outcome.ok(new Removed(checkout.worktree().path(), null, null, checkout.notKeptByRemoval()))
+                : remove(checkout, inUse);
     }
 
     Outcome<Removed> destroy(Checkout checkout, boolean force) {
@@ -121,9 +123,6 @@ final class Collector {
         WorktreeStatus status = status(tx, seen.worktree(), seen.changes());
         Path path = status.worktree().path();
         Optional<Grant> lease = ManifestRules.lease(tx, status.worktree().manifest());
-        if (status.changes() == null) {
-            return Optional.empty();
-        }
         if (lease.isPresent()) {
             return Optional.of(
                     LeaseRules.held(tx, path, lease.get(), "gc leaves a worktree alone while its lease is live."));

@@ -1,8 +1,10 @@
 package dev.coord.git.queue;
 
 import dev.coord.CommitId;
+import dev.coord.Refusal;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.content.Defects;
 import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
@@ -68,6 +70,11 @@ public final class GitQueueRepository implements QueueRepository {
     @Override
     public List<String> changedPaths(CommitId from, CommitId to) {
         return RawPath.shown(history.changedPaths(from.value(), to.value()));
+    }
+
+    @Override
+    public Optional<Refusal> defect(String branch, CommitId base, CommitId commit) {
+        return Defects.first(repository, branch, base, commit);
     }
 
     @Override

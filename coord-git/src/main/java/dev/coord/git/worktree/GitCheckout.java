@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
+import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
@@ -18,18 +19,12 @@ import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
 import dev.coord.work.Synced;
 import dev.coord.work.Worktree;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What an agent does in its worktree. */
 final class GitCheckout implements Checkout {
     private static final String HANDED_OVER = "coord-handed-over";
-    private static final Pattern CONFLICT_MARKER = Pattern.compile("(?m)^(<{7,}|>{7,}) ");
 
     private final Site site;
     private final Worktree worktree;
@@ -68,12 +63,9 @@ final class GitCheckout implements Checkout {
     @Override
     public Outcome<CommitId> committedHead() {
         return onBranch()
-                .flatMap(changes -> changes.clean()
-                        ? Outcome.ok(requireNonNull(changes.head()))
-                        : Outcome.refused(
-                                ErrorCode.WOULD_LOSE_WORK,
-                                site.path() + " has " + changes.describe() + ".",
-                                "Commit first, or run: coord submit --commit MESSAGE"));
+                .flatMap(changes -> Omissions.first(site, changes)
+                        .<Outcome<CommitId>>map(Outcome::refused)
+                        .orElseGet(() -> Outcome.ok(requireNonNull(changes.head()))));
     }
 
     @Override
@@ -83,13 +75,19 @@ final class GitCheckout implements Checkout {
             if (obstacle.isPresent()) {
                 return Outcome.refused(obstacle.get());
             }
-            Git git = site.git();
-            if (!changes.clean()) {
-                git.run("add", "--all");
+            CommitId head = requireNonNull(changes.head());
+            if (changes.clean()) {
+                return Outcome.ok(head);
             }
-            if (changes.clean()
-                    || (changes.operation() == null && git.test("diff-index", "--quiet", "--cached", "HEAD", "--"))) {
-                return Outcome.ok(requireNonNull(changes.head()));
+            Git git = site.git();
+            git.run("add", "--all", "--sparse");
+            if (changes.operation() == null
+                    && git.test("diff-index", "--quiet", "--cached", "--ignore-submodules=none", "HEAD", "--")) {
+                return Outcome.ok(head);
+            }
+            Optional<Refusal> markers = new Conflicts(site, head).stagedMarkers();
+            if (markers.isPresent()) {
+                return Outcome.refused(markers.get());
             }
             Finished commit = git.launch("commit", "--quiet", "--cleanup=whitespace", "--file=-")
                     .input(message.getBytes(UTF_8))
@@ -118,36 +116,9 @@ final class GitCheckout implements Checkout {
                     "A commit cannot hold the files of the nested repository " + PathSample.of(nested) + ".",
                     "Remove its .git, ignore it, or add it as a submodule."));
         }
-        List<RawPath> unmerged = changes.conflicted().isEmpty()
-                ? List.of()
-                : site.git()
-                        .run("diff-files", "-z", "--name-only", "--diff-filter=U")
-                        .paths();
-        List<String> unresolved = Stream.concat(unmerged.stream().filter(this::hasConflictMarkers), markedBySync())
-                .distinct()
-                .map(RawPath::toString)
-                .toList();
-        return unresolved.isEmpty()
+        return changes.conflicted().isEmpty()
                 ? Optional.empty()
-                : Optional.of(conflict("Conflict markers remain in ", unresolved));
-    }
-
-    /** After {@code git add} no file counts as unmerged, but a marker that {@link #merge} left names its commit. */
-    private Stream<RawPath> markedBySync() {
-        return Disk.read(site.gitDir().resolve("MERGE_HEAD")).stream()
-                .flatMap(String::lines)
-                .map(commit -> ">>>>>>> " + commit)
-                .flatMap(marker -> site
-                        .git()
-                        .attempt("grep", "-l", "-z", "-F", "--no-color", "--no-recurse-submodules", "-e", marker)
-                        .paths()
-                        .stream());
-    }
-
-    private boolean hasConflictMarkers(RawPath file) {
-        Path path = file.in(site.path());
-        return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
-                && CONFLICT_MARKER.matcher(Disk.read(path).orElse("")).find();
+                : new Conflicts(site, requireNonNull(changes.head())).unsettled();
     }
 
     @Override
@@ -174,10 +145,19 @@ final class GitCheckout implements Checkout {
                     target.value());
             LocalChanges after = site.changes();
             if (merge.exit().succeeded()) {
+                new Submodules(git).follow(head.value());
                 return Outcome.ok(new Synced(target, requireNonNull(after.head()), true));
             }
+            if (after.operation() != null
+                    && after.conflicted().isEmpty()
+                    && merge.output().contains("CONFLICT")) {
+                return Outcome.refused(abortConflictOfNoPath(merge, target));
+            }
+            if (after.operation() != null) {
+                new Submodules(git).follow(head.value());
+            }
             if (!after.conflicted().isEmpty()) {
-                return Outcome.refused(conflict("Merging the target left conflicts in ", after.conflicted()));
+                return Outcome.refused(new Conflicts(site, head).leftByMerge(after.conflicted()));
             }
             if (after.operation() != null || before.clean()) {
                 throw git.failure(merge, "merge");
@@ -189,12 +169,19 @@ final class GitCheckout implements Checkout {
         });
     }
 
-    private static Refusal conflict(String what, List<String> files) {
+    /** A directory that was split in two is such a conflict. Left in progress, the merge would look settled. */
+    private Refusal abortConflictOfNoPath(Finished merge, CommitId target) {
+        site.git().run("merge", "--abort");
+        String said = merge.output()
+                .lines()
+                .filter(line -> line.startsWith("CONFLICT"))
+                .findFirst()
+                .orElse("");
         return Refusal.of(
-                        ErrorCode.CONFLICT,
-                        what + PathSample.of(files) + ".",
-                        "Edit them to resolve the conflicts, and then run: coord submit --commit MESSAGE")
-                .with("files", files);
+                ErrorCode.CONFLICT,
+                "The target is not merged, since it conflicts in no one file: " + Limits.quote(said)
+                        + ". Settle that yourself, with: git merge " + target,
+                "Afterwards run: coord submit --commit MESSAGE");
     }
 
     private Refusal unfinished(LocalChanges changes) {
@@ -248,6 +235,11 @@ final class GitCheckout implements Checkout {
     @Override
     public Optional<Refusal> obstacleToRemoval() {
         return new Removal(this).obstacle();
+    }
+
+    @Override
+    public List<String> notKeptByRemoval() {
+        return RawPath.shown(IgnoredFiles.of(site).notKept());
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.coord.git.ProcessLock;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.ProcessTree;
 import dev.coord.spi.worktree.Checkout;
+import dev.coord.spi.worktree.PathSample;
 import dev.coord.spi.worktree.Preparation;
 import dev.coord.work.HandOver;
 import dev.coord.work.LocalChanges;
@@ -248,6 +249,15 @@ final class GitPreparation implements Preparation {
                     ErrorCode.WOULD_LOSE_WORK,
                     site.path() + " has " + changes.describe() + ".",
                     "Commit or stash that first, or start without --here."));
+        }
+        List<String> obstructed =
+                inheritance.map(work -> work.obstructedIn(site)).orElse(List.of());
+        if (!obstructed.isEmpty()) {
+            throw new RefusedException(Refusal.of(
+                    ErrorCode.WOULD_LOSE_WORK,
+                    "The task's last holder left work in " + PathSample.of(obstructed) + ", where " + site.path()
+                            + " has files of its own.",
+                    "Start without --here."));
         }
         repository.withWorktreeLock(() -> site.git()
                 .run("switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create", branch, base.value()));

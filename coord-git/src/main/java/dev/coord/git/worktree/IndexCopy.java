@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -32,7 +33,7 @@ final class IndexCopy implements AutoCloseable {
     }
 
     /** Clears the marks that make Git overlook a file, and returns the files whose edits they hid. */
-    List<String> revealHiddenEdits() {
+    List<RawPath> revealHiddenEdits() {
         List<RawPath> assumed = new ArrayList<>();
         List<RawPath> skipped = new ArrayList<>();
         for (RawPath entry : git.run("ls-files", "-v", "-z").paths()) {
@@ -41,10 +42,14 @@ final class IndexCopy implements AutoCloseable {
             if (Character.isLowerCase(mark)) {
                 assumed.add(path);
             }
-            // A sparse checkout marks the files that it leaves out, and their absence is no edit.
-            if (Character.toUpperCase(mark) == 'S' && Disk.exists(path.in(site.path()))) {
+            if (Character.toUpperCase(mark) == 'S') {
                 skipped.add(path);
             }
+        }
+        // A sparse checkout marks the files that it leaves out, and their absence is no edit.
+        if (!skipped.isEmpty()
+                && git.ask("config", "--type=bool", "core.sparseCheckout").equals(Optional.of("true"))) {
+            skipped.removeIf(path -> !Disk.exists(path.in(site.path())));
         }
         if (assumed.isEmpty() && skipped.isEmpty()) {
             return List.of();
@@ -55,7 +60,6 @@ final class IndexCopy implements AutoCloseable {
         marked.addAll(skipped);
         return git.run("ls-files", "--modified", "-z").paths().stream()
                 .filter(marked::contains)
-                .map(RawPath::toString)
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.coord.git.worktree;
 import dev.coord.CommitId;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.RawPath;
 import dev.coord.work.HandOver;
 import dev.coord.work.Worktree;
 import java.util.Comparator;
@@ -17,18 +18,21 @@ final class Inheritance {
     private final @Nullable GitCheckout source;
     private final @Nullable WorktreeSnapshot content;
     private final @Nullable String snapshot;
+    private final @Nullable NestedWork nested;
 
     private Inheritance(
             String branch,
             CommitId base,
             @Nullable GitCheckout source,
             @Nullable WorktreeSnapshot content,
-            @Nullable String snapshot) {
+            @Nullable String snapshot,
+            @Nullable NestedWork nested) {
         this.branch = branch;
         this.base = base;
         this.source = source;
         this.content = content;
         this.snapshot = snapshot;
+        this.nested = nested;
     }
 
     /** Finds the latest holder that got as far as a branch. There is nothing to inherit if it added nothing. */
@@ -52,13 +56,15 @@ final class Inheritance {
                         .orElse(content.head());
                 boolean changed = content.hasChanges(git) || !base.equals(content.head());
                 String snapshot = changed ? content.save(git, source.worktree()) : null;
-                return changed || !git.isAncestor(base, target)
-                        ? Optional.of(new Inheritance(branch, base, source, content, snapshot))
+                NestedWork nested =
+                        NestedWork.in(source.site(), content, target).orElse(null);
+                return changed || nested != null || !git.isAncestor(base, target)
+                        ? Optional.of(new Inheritance(branch, base, source, content, snapshot, nested))
                         : Optional.empty();
             }
             if (tip.isPresent()) {
                 return tip.filter(commit -> !git.isAncestor(commit, target))
-                        .map(commit -> new Inheritance(branch, commit, null, null, null));
+                        .map(commit -> new Inheritance(branch, commit, null, null, null, null));
             }
         }
         return Optional.empty();
@@ -84,6 +90,13 @@ final class Inheritance {
                 && content.head().equals(base);
     }
 
+    /** Returns the paths at which another checkout has files where a submodule's work would have to go. */
+    List<String> obstructedIn(Site site) {
+        return nested == null || nested.source().gitDir().equals(site.gitDir())
+                ? List.of()
+                : RawPath.shown(nested.obstructedIn(site));
+    }
+
     /** Brings the uncommitted changes into a clean checkout of {@link #base}. */
     HandOver applyTo(Site site) {
         List<String> left = List.of();
@@ -93,6 +106,9 @@ final class Inheritance {
             } else {
                 left = content.overlay(site, base);
             }
+        }
+        if (nested != null && !isAlreadyIn(site)) {
+            nested.copyTo(site);
         }
         return new HandOver(branch, base, snapshot, left);
     }

@@ -5,9 +5,9 @@ import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.git.Disk;
-import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.ProcessLock;
+import dev.coord.git.content.NestedRepository;
 import dev.coord.git.process.RawPath;
 import dev.coord.spi.worktree.PathSample;
 import dev.coord.work.Removed;
@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Removes a worktree: snapshot, move aside, check that nothing was written meanwhile, note the proof, delete. A crash
@@ -27,6 +28,7 @@ import java.util.TreeSet;
  */
 final class Removal {
     private static final String PROOF = "coord-removed";
+    private static final String NOT_KEPT = "coord-not-kept";
     private static final String LOCK_REASON = "coord is removing it\n";
 
     private final GitCheckout checkout;
@@ -64,7 +66,7 @@ final class Removal {
             return refuse(ErrorCode.NOT_ALLOWED, "is locked", "Unlock it with: git worktree unlock " + site.path());
         }
         if (!Disk.exists(site.path())) {
-            return site.moved();
+            return site.moved().or(this::repositoryWithWork);
         }
         if (!site.isIntact()) {
             return refuse(
@@ -76,16 +78,16 @@ final class Removal {
         if (!nested.isEmpty()) {
             return beyondSnapshot("the nested repository " + PathSample.of(nested), "Move it out first.");
         }
-        List<String> submodules = submodulesWithWork(site.git());
+        List<String> submodules = submodulesWithWork();
         if (!submodules.isEmpty()) {
             return beyondSnapshot(
                     "changes or unpushed commits in the submodule " + PathSample.of(submodules),
                     "Push or discard them first.");
         }
         try (IndexCopy index = new IndexCopy(site)) {
-            List<String> hidden = index.revealHiddenEdits();
+            List<String> hidden = RawPath.shown(index.revealHiddenEdits());
             return hidden.isEmpty()
-                    ? Optional.empty()
+                    ? repositoryWithWork()
                     : beyondSnapshot(
                             "edits hidden by assume-unchanged or skip-worktree in " + PathSample.of(hidden),
                             "Clear the mark with git update-index first.");
@@ -107,11 +109,15 @@ final class Removal {
                 }
             }
             String snapshot = Disk.read(proof).orElseThrow();
+            List<String> notKept = Disk.read(site.gitDir().resolve(NOT_KEPT))
+                    .filter(paths -> !paths.isEmpty())
+                    .map(paths -> List.of(paths.split("\0")))
+                    .orElse(List.of());
             Disk.delete(aside);
             forget(site);
             Path ignored = ignoredFilesOf(
                     site.repository(), site.repository().git().resolve(snapshot).orElseThrow());
-            return Outcome.ok(new Removed(site.path(), snapshot, Disk.exists(ignored) ? ignored : null));
+            return Outcome.ok(new Removed(site.path(), snapshot, Disk.exists(ignored) ? ignored : null, notKept));
         }
     }
 
@@ -139,12 +145,9 @@ final class Removal {
         if (site.isIntact()) {
             Path kept = ignoredFilesOf(
                     site.repository(), site.repository().git().resolve(snapshot).orElseThrow());
-            for (RawPath file : Site.ignored(site.git())) {
-                if (!file.isDirectory()) {
-                    Disk.delete(file.in(kept));
-                    Disk.copy(file.in(site.path()), file.in(kept));
-                }
-            }
+            IgnoredFiles ignored = IgnoredFiles.of(site);
+            ignored.copy(site.path(), kept);
+            Disk.write(site.gitDir().resolve(NOT_KEPT), String.join("\0", RawPath.shown(ignored.notKept())));
             // Without the lock, Git may prune the record of a worktree whose directory has moved.
             Disk.write(lock, LOCK_REASON);
             Disk.io(() -> Files.move(site.path(), aside, StandardCopyOption.ATOMIC_MOVE));
@@ -181,32 +184,34 @@ final class Removal {
         return List.copyOf(nested);
     }
 
-    /** A worktree's submodules keep their objects in its Git directory, so their commits go with it too. */
-    private static List<String> submodulesWithWork(Git git) {
-        return git.run("ls-files", "--stage", "-z").paths().stream()
-                .filter(entry -> entry.bytes().startsWith("160000 "))
-                .map(entry -> entry.after(entry.bytes().indexOf('\t') + 1))
-                .filter(path -> hasWork(path.in(git.directory())))
-                .map(RawPath::toString)
-                .toList();
+    private List<String> submodulesWithWork() {
+        Submodules submodules = new Submodules(site.git());
+        List<RawPath> ignored = IgnoredFiles.inSubmodules(site.git());
+        return RawPath.shown(submodules.paths().stream()
+                .filter(path -> submodules.hasWork(path)
+                        || ignored.stream()
+                                .anyMatch(file ->
+                                        !file.isDirectory() && file.bytes().startsWith(path.bytes() + "/")))
+                .toList());
     }
 
-    private static boolean hasWork(Path submodule) {
-        if (!Disk.isDirectory(submodule)) {
-            return false;
-        }
-        if (!Disk.exists(submodule.resolve(".git"))) {
-            return !Disk.list(submodule).isEmpty();
-        }
-        Git git = Git.in(submodule);
-        return !git.run("status", "--porcelain", "--untracked-files=all", "--ignore-submodules=none")
-                        .output()
-                        .isEmpty()
-                || !git.run("rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
-                        .output()
-                        .isEmpty()
-                || Site.ignored(git).stream().anyMatch(path -> !path.isDirectory())
-                || !submodulesWithWork(git).isEmpty();
+    /** A worktree's submodules keep their objects in its Git directory, so their commits go with it too. */
+    private Optional<Refusal> repositoryWithWork() {
+        List<String> found = Stream.concat(
+                        Disk.list(site.path()).stream()
+                                .flatMap(NestedRepository::beneath)
+                                .filter(NestedRepository::hasWork)
+                                .map(nested -> site.path().relativize(nested.place())),
+                        NestedRepository.beneath(site.gitDir().resolve("modules"))
+                                .filter(NestedRepository::hasWork)
+                                .map(module -> site.repository().commonDir().relativize(module.place())))
+                .map(Path::toString)
+                .toList();
+        return found.isEmpty()
+                ? Optional.empty()
+                : beyondSnapshot(
+                        "changes or unpushed commits in the nested repository " + PathSample.of(found),
+                        "Push them, or move or delete that repository.");
     }
 
     private Optional<Refusal> beyondSnapshot(String what, String hint) {

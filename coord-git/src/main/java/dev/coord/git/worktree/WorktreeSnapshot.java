@@ -3,8 +3,10 @@ package dev.coord.git.worktree;
 import dev.coord.CommitId;
 import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.content.NestedRepository;
 import dev.coord.git.process.RawPath;
 import dev.coord.work.Worktree;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,14 +24,17 @@ import org.jspecify.annotations.Nullable;
  * @param index the tree of the index, without its conflicts
  * @param files the tree of the working tree, untracked files included
  * @param conflicts the index's unmerged entries, which no tree can hold, as {@code ls-files} prints them
+ * @param leftByMerge the tree of the working tree as the merge left it with these conflicts, if Git has noted that
  */
 record WorktreeSnapshot(
         CommitId head,
         String index,
         String files,
         String conflicts,
-        @Nullable CommitId merging) {
+        @Nullable CommitId merging,
+        @Nullable String leftByMerge) {
     static final String REFS = "refs/coord/snapshots/";
+    private static final String AUTO_MERGE = "AUTO_MERGE";
     private static final String SUBJECT = "coord snapshot\n\n";
 
     /** Reads a worktree, and changes nothing in it. If its directory is gone, its index is all there is. */
@@ -46,6 +51,7 @@ record WorktreeSnapshot(
             if (site.isIntact()) {
                 if (!conflicts.isEmpty()) {
                     git.feed(conflicts, "update-index", "--index-info");
+                    stageAbsentSubmodules(git);
                 }
                 copy.revealHiddenEdits();
                 List<RawPath> paths = new ArrayList<>(List.of(RawPath.of(".")));
@@ -67,7 +73,27 @@ record WorktreeSnapshot(
                     .flatMap(text -> text.lines().findFirst())
                     .map(CommitId::new)
                     .orElse(null);
-            return new WorktreeSnapshot(head, index, files, conflicts, merging);
+            String leftByMerge = conflicts.isEmpty()
+                    ? null
+                    : git.ask("rev-parse", "--verify", "--quiet", AUTO_MERGE + "^{tree}")
+                            .orElse(null);
+            return new WorktreeSnapshot(head, index, files, conflicts, merging, leftByMerge);
+        }
+    }
+
+    /** {@code git add} fails on a conflict over a submodule that is not checked out, so one side stands in for it. */
+    private static void stageAbsentSubmodules(Git git) {
+        List<RawPath> entries = new ArrayList<>();
+        for (RawPath entry : git.run("ls-files", "--unmerged", "-z").paths()) {
+            Path place = entry.after(entry.bytes().indexOf('\t') + 1).in(git.directory());
+            if (entry.bytes().startsWith("160000 ")
+                    && Disk.isDirectory(place)
+                    && NestedRepository.at(place).isEmpty()) {
+                entries.add(new RawPath(entry.bytes().replaceFirst("\\d\t", "0\t")));
+            }
+        }
+        if (!entries.isEmpty()) {
+            git.feed(entries, "update-index", "-z", "--index-info");
         }
     }
 
@@ -91,7 +117,8 @@ record WorktreeSnapshot(
                 parts.get(1),
                 parts.get(2),
                 notes.getProperty("conflicts", ""),
-                merging == null ? null : new CommitId(merging));
+                merging == null ? null : new CommitId(merging),
+                notes.getProperty("leftByMerge"));
         return Optional.of(new Saved(commit, content, notes.getProperty("manifest", "")));
     }
 
@@ -100,6 +127,9 @@ record WorktreeSnapshot(
         Properties notes = new Properties();
         notes.setProperty("manifest", ManifestFile.format(worktree));
         notes.setProperty("conflicts", conflicts);
+        if (leftByMerge != null) {
+            notes.setProperty("leftByMerge", leftByMerge);
+        }
         Set<String> parents = new LinkedHashSet<>(List.of(head.value()));
         parents.add(git.feed("coord snapshot of the index\n", "commit-tree", "--no-gpg-sign", "-p", head.value(), index)
                 .line());
@@ -135,6 +165,10 @@ record WorktreeSnapshot(
         git.run("read-tree", "--reset", "--no-recurse-submodules", index);
         if (!conflicts.isEmpty()) {
             git.feed(conflicts, "update-index", "--index-info");
+        }
+        if (leftByMerge != null) {
+            // Git may have pruned the tree by now, and then each conflict takes a "git add".
+            git.attempt("update-ref", AUTO_MERGE, leftByMerge);
         }
         if (merging != null) {
             Disk.write(site.gitDir().resolve("MERGE_MSG"), "Merge commit " + merging.abbreviated() + "\n");

@@ -37,7 +37,7 @@ class RemovalTest extends Scene {
         tree.write("staged", "2")
                 .write("sub/new", "3")
                 .write("sub/.env", "secret")
-                .write("build/out", "4");
+                .write("build/out", "4".repeat(6 << 20));
         String status = tree.git("status", "--porcelain", "--branch");
 
         Removed removed = checkout.remove().orElseThrow();

@@ -5,6 +5,7 @@ import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
 import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
@@ -239,6 +240,7 @@ public final class WorktreeOperations {
                             ? "Would remove " + removed.path()
                             : "Removed " + removed.path() + "; bring it back with: coord worktree restore "
                                     + removed.snapshot());
+            removed.notKept().forEach(directory -> lines.add("  not kept: " + Limits.quote(directory)));
         }
         collected.skipped().forEach(skipped -> lines.add("Skipped: " + skipped.reason()));
         return lines.toString();

@@ -116,6 +116,7 @@ class WorktreesTest extends Fleet {
         Files.move(start("a", "1").worktree(), dir.resolve("moved away"));
 
         assertThat(worktrees().status().get(0).changes()).isNull();
+        clock.advance(Duration.ofDays(1));
         assertThat(worktrees().gc().removed()).hasSize(1);
         assertThat(dir.resolve("moved away/README.md")).exists();
     }
