@@ -16,7 +16,11 @@ public interface CheckContext {
     /** Returns the candidate. */
     CommitId commit();
 
-    /** Adds a line to the run's log. */
+    /**
+     * Adds a line to the run's log.
+     *
+     * @throws IllegalStateException once the run has written more than 1 GiB, which fails the check
+     */
     void log(String line);
 
     /** Runs a command in the slot with its output in the log, and ends all that it started. No shell reads the words. */

@@ -16,7 +16,7 @@ import java.util.Optional;
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface MergeQueue {
-    /** The most pairs of branches that one {@link #forecast} merges. */
+    /** The most pairs of branches that a fleet's status gives to {@link #forecast(int)}. */
     int FORECAST_PAIRS = 300;
 
     /** Returns the target's short name. */
@@ -87,9 +87,20 @@ public interface MergeQueue {
 
     /**
      * Finds the conflicts that are coming, among the commits of leased branches and open entries that this machine has.
-     * Each is merged with the target, and with the others that touch the same paths. No branch moves.
+     * Each is merged with the target, and with the others that touch the same paths. No branch moves. It leaves
+     * nothing out, so its cost grows with the square of the branches that share a path.
      */
     List<ForecastConflict> forecast();
+
+    /**
+     * Does what {@link #forecast()} does, but merges at most this many pairs of branches with each other, and says how
+     * many it left out. Each branch is still merged with the target.
+     *
+     * @throws NotAppliedException if the number is negative
+     */
+    default ConflictForecast forecast(int mostPairs) {
+        return new ConflictForecast(forecast(), 0);
+    }
 
     /** Returns who made the commit that a revision names. */
     Attribution blameCommit(String revision);

@@ -8,6 +8,9 @@ import java.time.Duration;
  * A running merger. It lands entries while it holds the target's merger lease, and stands by while another does. It is
  * safe for many threads.
  *
+ * <p>If one of its threads dies, it logs the cause, shows it as the reason for a pause that the next merger ends, and frees
+ * the lease.
+ *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Merger extends AutoCloseable {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param paused why the queue is paused
  * @param redTarget how the target fails its own checks, if it was found to
  * @param flakes for each check, how often it has both failed and passed on one commit
+ * @param finishedLeftOut how many entries finished before those that are listed
  */
 public record QueueStatus(
         String target,
@@ -22,10 +23,22 @@ public record QueueStatus(
         @Nullable Grant merger,
         @Nullable String paused,
         @Nullable String redTarget,
-        Map<String, Integer> flakes) {
+        Map<String, Integer> flakes,
+        long finishedLeftOut) {
     public QueueStatus {
         entries = List.copyOf(entries);
         flakes = Collections.unmodifiableMap(new TreeMap<>(flakes));
+    }
+
+    /** Makes a status that leaves no entry out. */
+    public QueueStatus(
+            String target,
+            List<QueueEntry> entries,
+            @Nullable Grant merger,
+            @Nullable String paused,
+            @Nullable String redTarget,
+            Map<String, Integer> flakes) {
+        this(target, entries, merger, paused, redTarget, flakes, 0);
     }
 
     /** Returns the entries that may still land. */

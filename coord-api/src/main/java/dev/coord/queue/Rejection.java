@@ -41,7 +41,9 @@ public record Rejection(
         /** Its pull request was pushed to, closed or otherwise no longer offers its commit. */
         PULL_REQUEST_CHANGED,
         /** Its commit cannot be found, or shares no history with the target. */
-        UNUSABLE_COMMIT
+        UNUSABLE_COMMIT,
+        /** The remote or a hook refuses to land it, and lands other entries. */
+        PUSH_REFUSED
     }
 
     public Rejection {

@@ -15,5 +15,7 @@ public enum WaitingFor {
     /** It conflicts with an entry ahead of it, which may yet be rejected. */
     ENTRY_AHEAD,
     /** No merger is live. */
-    MERGER
+    MERGER,
+    /** Its landing was refused, and no other entry has landed since to show that its content is the cause. */
+    PUSH_REFUSED
 }

@@ -1,14 +1,18 @@
 package dev.coord.git;
 
 import dev.coord.CommitId;
+import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.git.process.Exit;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.RawPath;
+import dev.coord.git.process.Transfer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,6 +33,9 @@ import java.util.regex.Pattern;
 public final class Git {
     private static final Runtime.Version OLDEST = Runtime.Version.parse("2.38");
     private static final Pattern VERSION = Pattern.compile("git version ([1-9]\\d*)\\.(\\d+)");
+    private static final int TRANSFER_TRIES = 3;
+    private static final String STALL_SETTING = "coord.stallTimeout";
+    private static final Duration USUAL_STALL_TIMEOUT = Duration.ofSeconds(30);
     private static final Set<String> NEED_IDENTITY = Set.of("commit", "commit-tree", "merge");
     private static final Map<String, String> ENVIRONMENT =
             Map.of("GIT_TERMINAL_PROMPT", "0", "GIT_OPTIONAL_LOCKS", "0", "GIT_EDITOR", "true", "LANGUAGE", "en");
@@ -87,6 +94,51 @@ public final class Git {
      */
     public Finished run(String... arguments) {
         return succeeded(attempt(arguments), arguments);
+    }
+
+    /** Runs a command that talks to a remote and is safe to repeat. One that stalls is cut, and tried twice more. */
+    public Finished transfer(String... arguments) {
+        Finished finished = transferOnce(arguments);
+        for (int tries = 1; tries < TRANSFER_TRIES && wasCut(finished); tries++) {
+            finished = transferOnce(arguments);
+        }
+        return finished;
+    }
+
+    /** Runs a command that talks to a remote, and cuts it if it stalls. What a push that was cut has done is unknown. */
+    public Finished transferOnce(String... arguments) {
+        Launch launch = launch(arguments);
+        if (!Transfer.canWatch()) {
+            launch.env("GIT_HTTP_LOW_SPEED_LIMIT", "1")
+                    .env("GIT_HTTP_LOW_SPEED_TIME", Long.toString(stallTimeout().toSeconds()));
+        }
+        return Transfer.run(launch, this::stallTimeout);
+    }
+
+    /** Returns whether a transfer was ended because it made no progress. */
+    public static boolean wasCut(Finished transfer) {
+        return transfer.exit() instanceof Exit.Cancelled;
+    }
+
+    /**
+     * Returns how long a transfer may go without progress, as Git's configuration says.
+     *
+     * @throws NotAppliedException if that is no duration of a second or more
+     */
+    public Duration stallTimeout() {
+        String text = ask("config", STALL_SETTING).orElse(null);
+        String why = "It is less than a second.";
+        try {
+            Duration timeout = text == null ? USUAL_STALL_TIMEOUT : Durations.parse(text);
+            if (timeout.toSeconds() > 0) {
+                return timeout;
+            }
+        } catch (NotAppliedException e) {
+            why = e.getMessage();
+        }
+        throw NotAppliedException.invalid(
+                "Git's setting " + STALL_SETTING + " cannot be used. " + why,
+                "Set it with: git config " + STALL_SETTING + " 30s");
     }
 
     /** Runs Git as {@link #run} does, with this text as its input. */
@@ -159,7 +211,8 @@ public final class Git {
                 || (major == OLDEST.feature() && Integer.parseInt(numbers.group(2)) >= OLDEST.interim());
     }
 
-    private Finished succeeded(Finished finished, String... arguments) {
+    /** Returns a call that has succeeded, or throws its {@link #failure}. */
+    public Finished succeeded(Finished finished, String... arguments) {
         if (!finished.exit().succeeded()) {
             throw failure(finished, arguments);
         }

@@ -115,7 +115,8 @@ public final class GitRepository {
 
     /**
      * Runs an action while no other thread or process of coord adds, removes or lists this repository's worktrees. Git
-     * does not guard these against each other, and a fetch also fails on a worktree that is half made. Not reentrant.
+     * does not guard these against each other. Every agent's start waits for this lock, so the action must not talk to
+     * a remote. Not reentrant.
      */
     public <T> T withWorktreeLock(Supplier<T> action) {
         try (ProcessLock lock = ProcessLock.acquire(coordDir().resolve("worktrees.lock"), Duration.ofMinutes(10))) {

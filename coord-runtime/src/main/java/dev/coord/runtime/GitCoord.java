@@ -15,6 +15,7 @@ import dev.coord.spi.store.Store;
 import dev.coord.work.Manifest;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -193,8 +194,12 @@ public final class GitCoord implements Coordinator {
                     : here.flatMap(repository -> HomeLink.read(repository, name));
             Optional<GitRepository> configuring =
                     elsewhere.map(GitRepository::discover).or(() -> here);
-            Settings settings = overrides.apply(
-                    given != null ? given : configuring.map(SettingsFile::read).orElse(Settings.DEFAULT));
+            Settings base =
+                    given != null ? given : configuring.map(SettingsFile::read).orElse(Settings.DEFAULT);
+            Settings settings = overrides.apply(base);
+            boolean placedByFile = given == null
+                    && Objects.equals(base.work().target(), settings.work().target())
+                    && Objects.equals(base.work().remote(), settings.work().remote());
             Settings local = elsewhere.isPresent() ? SettingsFile.read(here.orElseThrow()) : settings;
 
             StoreChoice choice = chooseStore(configuring);
@@ -204,7 +209,7 @@ public final class GitCoord implements Coordinator {
                     patience != null ? patience : Engine.usualPatience(choice.store()),
                     choice.memory());
             Site.Shared shared = new Site.Shared(engine, new Lobby(platform), choice, variables);
-            Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings);
+            Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings, placedByFile);
             return new GitCoord(
                     home, elsewhere.isEmpty() ? home : new Site(shared, name, directory, here, local), true);
         }

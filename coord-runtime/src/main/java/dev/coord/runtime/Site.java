@@ -15,6 +15,7 @@ import dev.coord.git.GitRepository;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.github.client.GitHub;
 import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.config.TargetPlacement;
 import dev.coord.runtime.queue.GitQueues;
 import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.work.Manifest;
@@ -45,10 +46,26 @@ final class Site {
     final Mechanisms mechanisms;
     final Optional<GitHub> github;
     private final Optional<GitRepository> found;
+    private final boolean placedByFile;
     private @Nullable Workshop workshop;
 
-    /** @param name the repository's name in the store */
+    /** Makes a site whose settings all come from its coord.yaml. */
     Site(Shared shared, String name, Path directory, Optional<GitRepository> found, Settings settings) {
+        this(shared, name, directory, found, settings, true);
+    }
+
+    /**
+     * @param name the repository's name in the store
+     * @param placedByFile whether coord.yaml chose the target and the remote, and not a program
+     */
+    Site(
+            Shared shared,
+            String name,
+            Path directory,
+            Optional<GitRepository> found,
+            Settings settings,
+            boolean placedByFile) {
+        this.placedByFile = placedByFile;
         this.shared = shared;
         this.name = name;
         this.directory = directory;
@@ -98,6 +115,10 @@ final class Site {
                     checkouts::target,
                     SettingsFile::queue,
                     Disk.userCache());
+            if (placedByFile) {
+                queues = queues.heldTo(
+                        new TargetPlacement(repository().git(), settings.work().remote(), checkouts::target));
+            }
             workshop = new Workshop(checkouts, settings.work(), mechanisms, queues);
         }
         return workshop;

@@ -35,6 +35,11 @@ public interface QueueRepository {
     /** Returns whether {@code commit} is {@code tip} or one of its ancestors; false if either is not known here. */
     boolean contains(CommitId tip, CommitId commit);
 
+    /** Returns whether this machine has a commit. */
+    default boolean has(CommitId commit) {
+        return provenance().resolve(commit.value()).isPresent();
+    }
+
     /** Returns the newest commit that both contain, unless they share no history. */
     Optional<CommitId> mergeBase(CommitId one, CommitId other);
 

@@ -11,7 +11,7 @@ import java.util.Optional;
  * lost its lease can be stopped at the repository itself. It is safe for many threads.
  *
  * <p>Where the repository has answered and said no, as a hook or a protection rule does, a method throws a {@link
- * RefusedException}, and the queue pauses.
+ * RefusedException}. The merger then looks for the entry that is the cause, and pauses if it finds none.
  */
 public interface TargetBranch {
     /** What became of an intent. */

@@ -41,7 +41,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * Two mergers, two authors, a fickle reviewer and somebody who pushes to the target and rewinds it. Beside the
- * simulator's faults, calls on the repository fail or lose their replies.
+ * simulator's faults, calls on the repository fail or lose their replies, and it refuses one entry's content.
  */
 final class QueueScenario {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -69,11 +69,12 @@ final class QueueScenario {
     }
 
     void setUp() {
+        repository.refuse(files -> files.containsValue("secret"));
         for (String name : List.of("m1", "m2")) {
             world.process(name).service("merger-" + name, this::merge).restartOnCrash();
         }
         world.actor("ann", me -> submit(me, List.of("a=good", "b=bad", "same=ann")));
-        world.actor("bob", me -> submit(me, List.of("same=bob", "c=good", "d=good")));
+        world.actor("bob", me -> submit(me, List.of("same=bob", "c=good", "key=secret", "d=good")));
         world.actor("reviewer", this::review);
         world.actor("outsider", this::meddle);
         world.afterwards(this::drain);
@@ -184,12 +185,16 @@ final class QueueScenario {
         }
     }
 
-    /** With consent and no more faults, nothing stays in the queue. */
+    /** With consent and no more faults, nothing stays in the queue, as long as good entries keep coming. */
     private void drain() {
         calm = true;
         MergeQueue queue = queue("last-reviewer");
         try (Merger merger = queue.startMerger(OPTIONS)) {
             for (int round = 0; round < 20 && !queue.status().open().isEmpty(); round++) {
+                if (queue.status().paused() != null) {
+                    repository.commit("late-" + round, "late-" + round, "good");
+                    queue("latecomer").submit("late-" + round).orElseThrow();
+                }
                 for (QueueEntry entry : queue.status().open()) {
                     (entry.consent() == Consent.OBJECTED ? queue("reviewer") : queue).approve(entry.id());
                 }
@@ -240,10 +245,11 @@ final class QueueScenario {
                 assertThat(landed)
                         .as("%s is recorded as landed", entry)
                         .isIn(onTarget.contains(entry), onTarget.contains(entry) || rewound.contains(entry));
-                if (endings.get(0).text("reason").orElse("").startsWith("checks")) {
+                String reason = endings.get(0).text("reason").orElse("");
+                if (reason.startsWith("checks") || reason.equals("push-refused")) {
                     assertThat(repository.files(
                                     new CommitId(submitted.text("commit").orElseThrow())))
-                            .containsValue("bad");
+                            .containsValue(reason.startsWith("checks") ? "bad" : "secret");
                 }
             }
         }

@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
 record Control(@Nullable Pause pause, @Nullable Intent intent, long resumes, long finished) {
     static final Control NONE = new Control(null, null, 0, 0);
 
-    /** @param untilResumed whether a person must end it; if not, the merger does when the cause is gone */
-    record Pause(String reason, boolean untilResumed) {}
+    /**
+     * @param untilResumed whether a person must end it; if not, the merger does when the cause is gone
+     * @param refused the entries whose landings were refused, if that is the cause; a further entry then ends it too
+     */
+    record Pause(
+            String reason, boolean untilResumed, @Nullable List<EntryId> refused) {
+        Pause(String reason, boolean untilResumed) {
+            this(reason, untilResumed, null);
+        }
+    }
 
     /**
      * A landing that is decided, and whose outcome is not recorded yet.

@@ -5,8 +5,8 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
+import dev.coord.queue.ConflictForecast;
 import dev.coord.queue.ForecastConflict;
-import dev.coord.queue.MergeQueue;
 import dev.coord.spi.repository.QueueRepository;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ final class Forecast {
 
     private Forecast() {}
 
-    static List<ForecastConflict> of(Queues queues, Session session, String target) {
+    static ConflictForecast of(Queues queues, Session session, String target, int mostPairs) {
         QueueRepository repository = queues.repository;
         Map<String, CommitId> tips = new TreeMap<>();
         for (Grant lease : session.read(tx -> LeaseRules.list(tx, Resource.Kind.BRANCH))) {
@@ -40,13 +40,12 @@ final class Forecast {
             repository.branchTip(branch).ifPresent(commit -> tips.put(branch, commit));
         }
         for (EntryRecord entry : session.read(tx -> QueueState.read(tx, target)).open()) {
-            repository
-                    .provenance()
-                    .resolve(entry.commit().value())
-                    .ifPresent(commit -> tips.putIfAbsent(entry.branch(), commit));
+            if (repository.has(entry.commit())) {
+                tips.putIfAbsent(entry.branch(), entry.commit());
+            }
         }
         if (tips.isEmpty()) {
-            return List.of();
+            return new ConflictForecast(List.of(), 0);
         }
         CommitId tip = queues.target(target).lastSeenTip();
         List<ForecastConflict> conflicts = new ArrayList<>();
@@ -61,11 +60,11 @@ final class Forecast {
                         conflicts.add(new ForecastConflict(branch, target, files));
                     }
                 }));
-        int merges = 0;
+        int pairs = 0;
         for (int i = 0; i < live.size(); i++) {
             Live one = live.get(i);
             for (Live other : live.subList(i + 1, live.size())) {
-                if (one.meets(other) && merges++ < MergeQueue.FORECAST_PAIRS) {
+                if (one.meets(other) && pairs++ < mostPairs) {
                     // A file that only one of them changed is a conflict with a newer target that the other has taken
                     // in.
                     List<String> files = repository.conflicts(one.commit(), other.commit()).stream()
@@ -77,7 +76,7 @@ final class Forecast {
                 }
             }
         }
-        return conflicts;
+        return new ConflictForecast(conflicts, Math.max(0, pairs - mostPairs));
     }
 
     private static Live describe(String branch, CommitId commit, List<String> paths) {

@@ -13,6 +13,7 @@ import dev.coord.spi.repository.TargetBranch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +46,11 @@ final class Lander {
     }
 
     void pause(String reason, boolean untilResumed) {
-        commit((rules, tx) -> rules.pause(tx, new Control.Pause(reason, untilResumed)));
+        pause(new Control.Pause(reason, untilResumed));
+    }
+
+    void pause(Control.Pause pause) {
+        commit((rules, tx) -> rules.pause(tx, pause));
         tally.paused(post.session()
                 .read(tx -> new QueueTables(tx).control(post.target()))
                 .pausedFor());
@@ -59,16 +64,18 @@ final class Lander {
         return rejected;
     }
 
-    /** Records the intent, moves the target, and records what is true. Returns whether the entries landed. */
-    boolean land(Control.Intent intent, QueueSettings settings) {
+    /**
+     * Records the intent, moves the target, and records what is true. Returns whether the entries landed.
+     *
+     * @param onRefusal is told if they did not because the repository said no
+     */
+    boolean land(Control.Intent intent, QueueSettings settings, Consumer<RefusedException> onRefusal) {
         if (!commit((rules, tx) -> rules.intend(tx, intent, settings))) {
             return false;
         }
         CoordException fault = null;
         try {
             post.branch().move(intent.landing());
-        } catch (RefusedException e) {
-            pause(e.getMessage() + " " + e.hint(), true);
         } catch (CoordException e) {
             fault = e;
         }
@@ -77,7 +84,10 @@ final class Lander {
         if (fault != null
                 && !landed
                 && post.branch().tip().equals(intent.landing().move().from())) {
-            throw fault;
+            if (!(fault instanceof RefusedException refusal)) {
+                throw fault;
+            }
+            onRefusal.accept(refusal);
         }
         return landed;
     }

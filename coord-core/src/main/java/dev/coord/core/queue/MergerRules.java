@@ -147,6 +147,20 @@ record MergerRules(String target, Token token) {
                 : QueueRules.pause(tx, target, pause);
     }
 
+    /** Pauses, unless there is any reason already. */
+    Outcome<Boolean> pauseUnlessPaused(Tx tx, Control.Pause pause) {
+        return new QueueTables(tx).control(target).pause() != null
+                ? Outcome.ok(false)
+                : QueueRules.pause(tx, target, pause);
+    }
+
+    /** Ends this very pause, and none that a person has put in its place. */
+    Outcome<Boolean> lift(Tx tx, Control.Pause pause) {
+        return pause.equals(new QueueTables(tx).control(target).pause())
+                ? QueueRules.resume(tx, target)
+                : Outcome.ok(false);
+    }
+
     /** Ends a pause whose cause is gone. */
     Outcome<Boolean> clear(Tx tx) {
         Control control = new QueueTables(tx).control(target);

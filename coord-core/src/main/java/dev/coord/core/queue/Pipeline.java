@@ -38,6 +38,7 @@ final class Pipeline {
     final Planner planner;
     private final Post post;
     private final Runs runs;
+    private final RefusedLandings refusals;
     private final Scopes scopes;
     private final Map<String, Integer> flakes;
     private final List<Emit> events = new ArrayList<>();
@@ -46,7 +47,8 @@ final class Pipeline {
     private Deadline redUntil;
     private long resumes;
 
-    Pipeline(Post post, Runs runs, CommitId tip, QueueState state) {
+    Pipeline(Post post, Runs runs, RefusedLandings refusals, CommitId tip, QueueState state) {
+        this.refusals = refusals;
         this.post = post;
         this.runs = runs;
         settings = post.settingsAt(tip);
@@ -64,6 +66,11 @@ final class Pipeline {
         return requireNonNull(entries.get(id));
     }
 
+    /** Returns whether any entry was left to plan with. */
+    boolean hasEntries() {
+        return !entries.isEmpty();
+    }
+
     /** Takes in the results so far, plans, and starts and cancels runs to match. */
     Plan advance(QueueState state) {
         runs.collect().forEach(this::takeIn);
@@ -71,6 +78,11 @@ final class Pipeline {
         state.inTurn(settings).stream()
                 .filter(entry -> entry.mayLand(settings))
                 .forEach(entry -> eligible.put(entry.id(), entry));
+        refusals.follow(eligible.keySet(), state.control().resumes());
+        refusals.aside().forEach(eligible::remove);
+        if (!post.hostMerges()) {
+            planner.limitLandings(refusals.longestLanding());
+        }
         entries = eligible;
         obtained.retainAll(eligible.keySet());
         if (redUntil.hasPassed() || resumes != state.control().resumes()) {
@@ -117,6 +129,7 @@ final class Pipeline {
             entries.keySet().forEach(id -> waiting.put(id.value(), WaitingFor.CHECK));
         }
         plan.waiting().forEach((id, why) -> waiting.put(id.value(), why));
+        refusals.aside().forEach(id -> waiting.put(id.value(), WaitingFor.PUSH_REFUSED));
         reportable.add(planner.tip());
         return new Progress(
                 merger,

@@ -123,7 +123,7 @@ record QueueState(
         if (merger == null) {
             return WaitingFor.MERGER;
         }
-        return isProgressLive() && noted == WaitingFor.ENTRY_AHEAD ? noted : null;
+        return isProgressLive() && (noted == WaitingFor.ENTRY_AHEAD || noted == WaitingFor.PUSH_REFUSED) ? noted : null;
     }
 
     private String explain(WaitingFor waiting, EntryRecord entry, QueueSettings settings) {
@@ -146,6 +146,8 @@ record QueueState(
             case CHECK ->
                 "A required check has not been reported: " + String.join(", ", settings.requiredChecks()) + ".";
             case ENTRY_AHEAD -> "It does not merge with an entry ahead of it, and waits for that one's fate.";
+            case PUSH_REFUSED ->
+                "Its landing was refused. It is tried again once another entry has landed, or on: coord queue resume";
             case MERGER -> "No merger is live. Start one with: coord queue run";
         };
     }

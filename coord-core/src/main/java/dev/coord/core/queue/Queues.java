@@ -33,6 +33,7 @@ public final class Queues {
     final QueueRepository repository;
     final CheckRunner runner;
     final Optional<PullRequestHost> host;
+    final Placement placement;
     private final Supplier<String> defaultTarget;
     private final Function<String, QueueSettings> parser;
     private final Map<String, TargetBranch> targets = new ConcurrentHashMap<>();
@@ -54,11 +55,27 @@ public final class Queues {
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> parser,
             Optional<PullRequestHost> host) {
+        this(repository, runner, defaultTarget, parser, host, Placement.AS_GIVEN);
+    }
+
+    private Queues(
+            QueueRepository repository,
+            CheckRunner runner,
+            Supplier<String> defaultTarget,
+            Function<String, QueueSettings> parser,
+            Optional<PullRequestHost> host,
+            Placement placement) {
+        this.placement = placement;
         this.host = host;
         this.repository = repository;
         this.runner = runner;
         this.defaultTarget = defaultTarget;
         this.parser = parser;
+    }
+
+    /** Returns these queues with mergers that ask before each landing whether it is in the right place. */
+    public Queues heldTo(Placement rule) {
+        return new Queues(repository, runner, defaultTarget, parser, host, rule);
     }
 
     /** Returns the default target's queue, as the session's agent uses it. */

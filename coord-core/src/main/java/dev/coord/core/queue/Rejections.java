@@ -21,9 +21,8 @@ record Rejections(String revision, String option) {
     Rejection unmergeable(EntryRecord entry, Stacked why) {
         if (why instanceof Stacked.Conflict conflict) {
             List<String> files = conflict.files();
-            String named = files.stream().limit(10).collect(Collectors.joining(", "))
-                    + (files.size() > 10 ? " and " + (files.size() - 10) + " more" : "");
-            String summary = "It conflicts with " + revision + (files.isEmpty() ? "." : " in " + named + ".");
+
+            String summary = "It conflicts with " + revision + (files.isEmpty() ? "." : " in " + sample(files) + ".");
             return new Rejection(Reason.CONFLICT, summary, files, null, afterMerging(entry, "resolve the conflicts"));
         }
         if (why instanceof Stacked.AlreadySquashed squashed) {
@@ -53,6 +52,18 @@ record Rejections(String revision, String option) {
         List<String> recovery = new ArrayList<>(List.of("coord queue show " + entry.id() + " --log"));
         recovery.addAll(afterMerging(entry, "mend what the check reports"));
         return new Rejection(reason, Verdicts.describe(result), List.of(), result.log(), recovery);
+    }
+
+    Rejection refused(EntryRecord entry, String words) {
+        return new Rejection(
+                Reason.PUSH_REFUSED,
+                "Its landing on " + revision + " was refused, both before and after another entry landed. " + words,
+                List.of(),
+                null,
+                List.of(
+                        enter(entry),
+                        "# take what was refused out of every commit since " + revision + ", by amending or rebasing",
+                        submit(entry)));
     }
 
     Rejection pullRequestChanged(EntryRecord entry, String why) {
@@ -107,6 +118,12 @@ record Rejections(String revision, String option) {
                     + " # once the change is pushed";
         }
         return entry.task() != null ? "coord submit" : "coord submit --branch " + quoted(entry.branch()) + option;
+    }
+
+    /** Names the first few, and counts the rest. */
+    static String sample(List<String> names) {
+        return names.stream().limit(10).collect(Collectors.joining(", "))
+                + (names.size() > 10 ? " and " + (names.size() - 10) + " more" : "");
     }
 
     /** An agent pastes these commands into a shell. */

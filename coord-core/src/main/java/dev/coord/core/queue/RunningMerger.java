@@ -3,10 +3,11 @@ package dev.coord.core.queue;
 import dev.coord.CoordException;
 import dev.coord.Durations;
 import dev.coord.ErrorCode;
-import dev.coord.Limits;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.RefusedException;
 import dev.coord.core.engine.Background;
+import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Signal;
 import dev.coord.core.lease.HeldLease;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +28,7 @@ final class RunningMerger implements Merger {
     private static final Logger LOG = LoggerFactory.getLogger(RunningMerger.class);
     private static final int FAULTS_BEFORE_PAUSE = 3;
     private static final int LONGEST_BACKOFF_IN_POLLS = 8;
+    private static final int LOOKS_IN_A_TTL = 3;
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(50);
     private static final Duration TO_FINISH = Duration.ofMinutes(2);
 
@@ -37,7 +40,11 @@ final class RunningMerger implements Merger {
     private final List<Signal> idleWaiters = new CopyOnWriteArrayList<>();
     private volatile @Nullable Term term;
     private volatile @Nullable RuntimeException fatal;
+    private volatile boolean ending;
     private volatile Runnable forget = () -> {};
+    /** When the step under way counts as stuck; absent between steps. */
+    private volatile @Nullable Deadline stuckAt;
+
     private int faults;
 
     private RunningMerger(Post post) {
@@ -101,22 +108,13 @@ final class RunningMerger implements Merger {
     }
 
     private void serve() {
-        Background.Job watcher = post.session().engine().background().start("coord-merger-watch", this::watch);
+        Background.Job watcher = null;
         try {
-            while (true) {
-                bell.reset();
-                if (closing.isRaised() || Thread.currentThread().isInterrupted()) {
-                    return;
-                }
-                turn();
-            }
-        } catch (RuntimeException e) {
-            fatal = e;
-            LOG.error("The merger of {} has stopped", post.target(), e);
+            watcher = post.session().engine().background().start("coord-merger-watch", () -> vital(this::watch));
+            vital(this::takeTurns);
         } finally {
             try {
-                watcher.stop();
-                resign();
+                end(watcher);
             } finally {
                 stopped.raise();
                 idleWaiters.forEach(Signal::raise);
@@ -124,11 +122,98 @@ final class RunningMerger implements Merger {
         }
     }
 
+    private void takeTurns() {
+        while (true) {
+            bell.reset();
+            if (closing.isRaised() || fatal != null) {
+                return;
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw NotAppliedException.interrupted("merging");
+            }
+            turn();
+        }
+    }
+
+    /** Runs the body of one of the merger's threads. Whatever it throws stops the merger. */
+    private void vital(Runnable body) {
+        try {
+            body.run();
+        } catch (RuntimeException e) {
+            die(e);
+        } catch (Error e) {
+            die(NotAppliedException.unavailable(
+                    "A thread of the merger died of " + e + ".", "Start another merger.", e));
+            throw e;
+        }
+    }
+
+    private synchronized void die(RuntimeException cause) {
+        if (fatal == null && !ending) {
+            fatal = cause;
+        }
+    }
+
+    /** Frees the role. A merger that dies first says why in the store, as a pause that the next merger ends. */
+    private void end(Background.@Nullable Job watcher) {
+        ending = true;
+        // An interrupted thread could commit nothing.
+        Thread.interrupted();
+        if (watcher != null) {
+            watcher.stop();
+        }
+        RuntimeException cause = fatal;
+        try {
+            if (cause != null) {
+                LOG.error("The merger of {} has stopped", post.target(), cause);
+                String why = cause instanceof CoordException ? cause.getMessage() : cause.toString();
+                tell(current -> current.pause(
+                        "The merger " + post.session().caller().agent() + " has stopped. "
+                                + Verdicts.shortened(String.valueOf(why)) + " Start another with: coord queue run",
+                        false));
+            }
+        } finally {
+            resign();
+        }
+    }
+
+    /** A merger that waits on Git still renews its lease, so nobody else could tell that it lands nothing. */
+    private void showIfStuck() {
+        Deadline limit = stuckAt;
+        if (limit != null && limit.hasPassed()) {
+            tell(
+                    current -> current.pauseUnlessPaused(
+                            "The merger " + post.session().caller().agent() + " is stuck: one step has taken more than "
+                                    + Durations.format(post.options().ttl())
+                                    + ". Look at its Git processes and at the remote. It goes on by itself when the step ends."));
+        }
+    }
+
+    private void tell(Consumer<Term> news) {
+        Term current = term;
+        try {
+            if (current != null) {
+                news.accept(current);
+            }
+        } catch (CoordException e) {
+            LOG.debug("The merger of {} cannot show its state", post.target(), e);
+        }
+    }
+
+    private Term.Pace step(Term current, boolean thorough) {
+        stuckAt = Deadline.after(post.options().ttl(), post.platform());
+        try {
+            return current.step(thorough);
+        } finally {
+            stuckAt = null;
+        }
+    }
+
     private void turn() {
         List<Signal> asking = List.copyOf(idleWaiters);
         try {
             Term current = isActive() ? term : takeOver();
-            Term.Pace pace = current == null ? standBy() : current.step(!asking.isEmpty());
+            Term.Pace pace = current == null ? standBy() : step(current, !asking.isEmpty());
             faults = 0;
             if (pace == Term.Pace.IDLE) {
                 asking.forEach(Signal::raise);
@@ -214,13 +299,14 @@ final class RunningMerger implements Merger {
         }
     }
 
-    /** Rings whenever the queue or the lease changes, and when the lease runs out. */
+    /** Rings whenever the queue or the lease changes, and when the lease runs out. In between it looks for a stuck step. */
     private void watch() {
         while (!closing.isRaised() && !Thread.currentThread().isInterrupted()) {
             try {
+                showIfStuck();
                 post.session()
                         .awaitRead(
-                                Limits.LONGEST,
+                                post.options().ttl().dividedBy(LOOKS_IN_A_TTL),
                                 tx -> {
                                     new QueueTables(tx).watch();
                                     return LeaseRules.live(tx, MergerRules.role(post.target()));
@@ -231,7 +317,9 @@ final class RunningMerger implements Merger {
                                 });
             } catch (CoordException e) {
                 LOG.debug("The merger of {} polls until it can wait on the store again", post.target(), e);
-                closing.await(post.options().poll());
+                if (e.code() != ErrorCode.INTERRUPTED) {
+                    closing.await(post.options().poll());
+                }
             }
         }
     }

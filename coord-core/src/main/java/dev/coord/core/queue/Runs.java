@@ -23,6 +23,7 @@ final class Runs {
 
     private static final class Run {
         volatile @Nullable CheckResult result;
+        volatile @Nullable Error death;
     }
 
     private record Started(Run run, Background.Job job) {}
@@ -55,7 +56,11 @@ final class Runs {
         Background.Job job = post.session().engine().background().start("coord-slot", () -> {
             // The slot that a cancelled run is leaving is warm, and the machine was promised no more runs at once.
             ahead.forEach(earlier -> earlier.join(TO_END));
-            run.result = check(commit, checks, setup, onPass);
+            try {
+                run.result = check(commit, checks, setup, onPass);
+            } catch (Error e) {
+                run.death = e;
+            }
             bell.ring();
         });
         running.put(candidate, new Started(run, job));
@@ -83,9 +88,14 @@ final class Runs {
         }
     }
 
+    /** Throws what a run's thread died of, which says nothing about its candidate. */
     List<Ended> collect() {
         List<Ended> ended = new ArrayList<>();
         running.forEach((candidate, started) -> {
+            Error death = started.run().death;
+            if (death != null) {
+                throw death;
+            }
             CheckResult result = started.run().result;
             if (result != null) {
                 ended.add(new Ended(candidate, result));

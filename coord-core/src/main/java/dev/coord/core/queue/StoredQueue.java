@@ -10,6 +10,7 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.queue.AttributedLine;
 import dev.coord.queue.Attribution;
+import dev.coord.queue.ConflictForecast;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Fate;
 import dev.coord.queue.ForecastConflict;
@@ -116,7 +117,8 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
                     state.merger(),
                     state.control().pausedFor(),
                     state.progress().red(),
-                    state.progress().flakes());
+                    state.progress().flakes(),
+                    state.control().finished() - finished.size());
         });
     }
 
@@ -194,7 +196,16 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public List<ForecastConflict> forecast() {
-        return Forecast.of(queues, session, target);
+        return forecast(Integer.MAX_VALUE).conflicts();
+    }
+
+    @Override
+    public ConflictForecast forecast(int mostPairs) {
+        if (mostPairs < 0) {
+            throw NotAppliedException.invalid(
+                    "The number of pairs, " + mostPairs + ", is negative.", "Give 0 or more.");
+        }
+        return Forecast.of(queues, session, target, mostPairs);
     }
 
     @Override

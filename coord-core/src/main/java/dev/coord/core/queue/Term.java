@@ -1,6 +1,7 @@
 package dev.coord.core.queue;
 
 import dev.coord.CommitId;
+import dev.coord.RefusedException;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.queue.plan.Candidate;
@@ -19,9 +20,13 @@ import dev.coord.spi.repository.TargetBranch;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a merger does while it holds one grant of the lease, a step at a time. Only the merger's thread steps it. */
@@ -46,9 +51,10 @@ final class Term implements AutoCloseable {
     private final Runs runs;
     private final Lander lander;
     private final Optional<HostLink> link;
+    private final RefusedLandings refusals = new RefusedLandings();
     private @Nullable Pipeline pipeline;
     private Deadline tipTrustedUntil;
-    private @Nullable List<CommitId> published;
+    private @Nullable Set<CommitId> published;
     private @Nullable Deadline restUntil;
     private int restsSinceLanding;
 
@@ -70,6 +76,11 @@ final class Term implements AutoCloseable {
         lander.pause(reason, untilResumed);
     }
 
+    /** Unlike the rest, any thread may call it. */
+    void pauseUnlessPaused(String reason) {
+        lander.commit((rules, tx) -> rules.pauseUnlessPaused(tx, new Control.Pause(reason, false)));
+    }
+
     /** @param thorough whether somebody will act on an answer of {@link Pace#IDLE} */
     Pace step(boolean thorough) {
         Pace pace = advance(thorough);
@@ -85,6 +96,9 @@ final class Term implements AutoCloseable {
         if (intent != null) {
             distrustTip();
             return lander.settle(intent) == TargetBranch.Settlement.PENDING ? Pace.WAITING : Pace.BUSY;
+        }
+        if (liftsRefusalPause(state)) {
+            return Pace.BUSY;
         }
         if (state.control().isStopped()
                 || (state.control().pause() != null && restUntil != null && !restUntil.hasPassed())) {
@@ -103,6 +117,9 @@ final class Term implements AutoCloseable {
         }
         Plan plan = current.advance(state);
         note(state, current, plan);
+        if (!publish(current, plan)) {
+            return Pace.BUSY;
+        }
         if (plan.land().isPresent()
                 || !plan.guilty().isEmpty()
                 || !plan.unmergeable().isEmpty()) {
@@ -111,6 +128,10 @@ final class Term implements AutoCloseable {
         Optional<CheckResult> cannotRun = plan.red().filter(red -> red.verdict() instanceof Verdict.CouldNotRun);
         if (cannotRun.isPresent()) {
             rest(cannotRun.get());
+            return Pace.BUSY;
+        }
+        if (!refusals.aside().isEmpty() && !current.hasEntries()) {
+            pauseForRefusals();
             return Pace.BUSY;
         }
         if (state.control().pause() != null) {
@@ -152,7 +173,7 @@ final class Term implements AutoCloseable {
         Pipeline current = pipeline;
         if (current == null || !current.planner.tip().equals(tip)) {
             dropPipeline();
-            current = new Pipeline(post, runs, tip, state);
+            current = new Pipeline(post, runs, refusals, tip, state);
             pipeline = current;
         }
         tipTrustedUntil = Deadline.after(post.options().poll(), post.platform());
@@ -174,14 +195,87 @@ final class Term implements AutoCloseable {
         if (!events.isEmpty() || !progress.equals(state.progress().withReports(List.of()))) {
             lander.commit((rules, tx) -> rules.note(tx, progress, events));
         }
-        List<CommitId> candidates = progress.reportable().stream()
-                .filter(commit -> !commit.equals(current.planner.tip()))
-                .toList();
+    }
+
+    /** Shows the live candidates to outside systems, the shortest first. Returns false if the repository refuses one. */
+    private boolean publish(Pipeline current, Plan plan) {
+        boolean required = !current.settings.requiredChecks().isEmpty();
+        List<Candidate> wanted = required
+                ? plan.live().stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(
+                                candidate -> candidate.line().size()))
+                        .toList()
+                : List.of();
+        Set<CommitId> commits =
+                wanted.stream().map(Candidate::commit).collect(Collectors.toCollection(LinkedHashSet::new));
         // An earlier merger may have left candidates behind, but only where checks are required.
-        if (published == null ? !progress.reportable().isEmpty() : !candidates.equals(published)) {
-            post.branch().publish(candidates);
-            published = candidates;
+        if (published == null ? !required : commits.equals(published)) {
+            return true;
         }
+        Set<CommitId> shown = new LinkedHashSet<>(published == null ? Set.of() : published);
+        published = null;
+        try {
+            post.branch().publish(List.copyOf(commits));
+        } catch (RefusedException refusal) {
+            // One push held them all, so they go again one at a time, to see which it was.
+            shown.retainAll(commits);
+            post.branch().publish(List.copyOf(shown));
+            for (Candidate candidate : wanted) {
+                try {
+                    if (shown.add(candidate.commit())) {
+                        post.branch().publish(List.copyOf(shown));
+                    }
+                } catch (RefusedException e) {
+                    refused(current, candidate, e);
+                    return false;
+                }
+            }
+        }
+        published = commits;
+        return true;
+    }
+
+    private void refused(Pipeline current, Candidate candidate, RefusedException refusal) {
+        String words = Verdicts.shortened(String.valueOf(refusal.getMessage()));
+        List<EntryId> entries = candidate.line().stream().map(Candidate::entry).toList();
+        if (refusals.refused(entries, words + " " + refusal.hint())) {
+            EntryRecord culprit = current.entry(candidate.entry());
+            lander.reject(culprit, post.queues().rejections(post.target()).refused(culprit, words), "");
+        }
+    }
+
+    private void pauseForRefusals() {
+        if (refusals.lastWords().isEmpty()) {
+            // They were refused under an earlier merger, and the reason must quote the repository.
+            refusals.retry();
+            return;
+        }
+        List<EntryId> refused = refusals.aside();
+        String reason = "The landing of "
+                + Rejections.sample(refused.stream().map(EntryId::value).toList())
+                + " was refused, and no other entry is here to show whether the content is the cause. "
+                + refusals.lastWords()
+                + "\nThe merger goes on with the next entry that comes, or on: coord queue resume";
+        lander.pause(new Control.Pause(reason, true, refused));
+    }
+
+    /** Ends a pause for refused landings once there is another entry to try, or none of those is left. */
+    private boolean liftsRefusalPause(QueueState state) {
+        Control.Pause pause = state.control().pause();
+        List<EntryId> refused = pause == null ? null : pause.refused();
+        if (pause == null || refused == null) {
+            return false;
+        }
+        QueueSettings settings = post.options().overrides().apply(post.queues().settingsToShow(post.target()));
+        if (state.open().stream().anyMatch(entry -> refused.contains(entry.id()))
+                && state.open().stream().noneMatch(entry -> !refused.contains(entry.id()) && entry.mayLand(settings))) {
+            return false;
+        }
+        if (lander.commit((rules, tx) -> rules.lift(tx, pause))) {
+            refusals.continueFrom(refused, state.control().resumed().resumes());
+        }
+        return true;
     }
 
     private Pace act(Pipeline current, Plan plan) {
@@ -209,7 +303,16 @@ final class Term implements AutoCloseable {
                 post.branch().fence(),
                 records.stream().map(EntryRecord::commit).toList(),
                 post.hostMerges() ? records.get(0).pullRequest() : null);
-        Optional<String> obstacle = post.branch().obstacle(landing);
+        Optional<String> obstacle;
+        try {
+            obstacle = post.queues()
+                    .placement
+                    .objection(post.target(), landing.move().from())
+                    .or(() -> post.branch().obstacle(landing));
+        } catch (RefusedException e) {
+            refused(current, candidate, e);
+            return Pace.BUSY;
+        }
         if (obstacle.isPresent()) {
             pause(obstacle.get(), false);
             return Pace.IDLE;
@@ -221,7 +324,8 @@ final class Term implements AutoCloseable {
         distrustTip();
         Control.Intent intent = new Control.Intent(
                 landing, entries, line.stream().map(Candidate::commit).toList());
-        if (lander.land(intent, current.settings)) {
+        if (lander.land(intent, current.settings, refusal -> refused(current, candidate, refusal))) {
+            refusals.landed();
             current.planner.landed(candidate);
             restsSinceLanding = 0;
             tipTrustedUntil = trusted;

@@ -23,10 +23,15 @@ final class Verdicts {
 
     /** A lambda may return a summary of any length; the log has the rest. */
     static String describe(CheckResult result) {
-        String summary = result.verdict().summary();
-        String cut = summary.length() > SUMMARY_CHARS ? summary.substring(0, SUMMARY_CHARS) + "..." : summary;
+
         return ("The check " + result.check() + " " + word(result.verdict()).replace('-', ' ') + ". "
-                        + new String(cut.getBytes(UTF_8), UTF_8))
+                        + shortened(result.verdict().summary()))
                 .strip();
+    }
+
+    /** Returns text of any length and with any surrogates in a form that the store takes. */
+    static String shortened(String text) {
+        String cut = text.length() > SUMMARY_CHARS ? text.substring(0, SUMMARY_CHARS) + "..." : text;
+        return new String(cut.getBytes(UTF_8), UTF_8);
     }
 }

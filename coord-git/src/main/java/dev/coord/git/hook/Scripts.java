@@ -28,12 +28,12 @@ final class Scripts {
                 + TARGETS + quote(String.join(" ", targets)) + "\n"
                 + "remote=" + quote(remote == null ? "" : remote) + "\n"
                 + part("common") + part(hook)
-                + (standIn == null ? "" : findOwn(hook, standIn) + "updates | \"$own\" \"$@\"\n");
+                + handOn(hook, standIn, "updates | ");
     }
 
     /** Returns a hook that only runs the user's own. */
     static String relay(String hook, String standIn) {
-        return HEADER + findOwn(hook, standIn) + "exec \"$own\" \"$@\"\n";
+        return HEADER + handOn(hook, standIn, "exec ");
     }
 
     static boolean isOurs(Path hook) {
@@ -50,6 +50,22 @@ final class Scripts {
                 .map(quoted -> List.of(
                         quoted.replaceAll("^'|'$", "").replace("'\\''", "'").split(" ")))
                 .orElse(List.of());
+    }
+
+    /**
+     * Returns the end of a hook, which runs what Git would have run without coord: the user's own, or else Git LFS's.
+     *
+     * @param caller what precedes the command, to give it the hook's input
+     */
+    private static String handOn(String hook, @Nullable String standIn, String caller) {
+        String own = standIn == null ? "" : findOwn(hook, standIn) + runIf("[ -n \"$own\" ]", caller + "\"$own\"");
+        return hook.equals("pre-push")
+                ? own + part("large-files") + runIf("uses_lfs", caller + "git lfs pre-push")
+                : own;
+    }
+
+    private static String runIf(String condition, String command) {
+        return "if " + condition + "; then " + command + " \"$@\"; exit; fi\n";
     }
 
     private static String findOwn(String hook, String standIn) {

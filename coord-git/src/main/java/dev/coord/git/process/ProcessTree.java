@@ -98,7 +98,7 @@ public final class ProcessTree {
         return process.isAlive() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
     }
 
-    private static String proc(ProcessHandle process, String file) {
+    static String proc(ProcessHandle process, String file) {
         try (var in =
                 new FileInputStream(PROC.resolve(process.pid() + "/" + file).toFile())) {
             return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);

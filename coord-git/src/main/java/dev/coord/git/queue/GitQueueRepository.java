@@ -38,7 +38,7 @@ public final class GitQueueRepository implements QueueRepository {
     @Override
     public TargetBranch target(String branch) {
         RefNames.requireBranch(branch);
-        return remote == null ? new LocalTarget(repository, branch) : new RemoteTarget(git, remote, branch);
+        return remote == null ? new LocalTarget(repository, branch) : new RemoteTarget(repository, remote, branch);
     }
 
     @Override

@@ -101,7 +101,7 @@ final class History {
             return found;
         }
         List<String> words = new ArrayList<>(List.of("for-each-ref", "--format=%(objectname) %(refname)"));
-        lineage.roots().stream().limit(32).forEach(root -> words.add("--contains=" + root));
+        lineage.roots().forEach(root -> words.add("--contains=" + root));
         words.addAll(List.of("refs/heads", "refs/remotes"));
         Map<String, Set<String>> madeOn = new LinkedHashMap<>();
         for (String line :

@@ -6,6 +6,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
 import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The refs of a remote, through the user's own Git and its credentials. It is safe for many threads. */
 public record Remote(Git git, String name) {
+    private static final int FETCH_TRIES = 5;
     private static final Pattern DENIED = Pattern.compile(
             "(?i)permission (to .* )?denied|error: 403|authentication failed|not support --atomic|could not read username");
 
@@ -26,8 +28,9 @@ public record Remote(Git git, String name) {
 
     /** Returns the values of the refs that match a pattern, by their names. */
     public Map<String, String> refs(String pattern) {
-        Map<String, String> refs =
-                FencedTarget.parseRefs(git.run("ls-remote", "--", name, pattern).output());
+        String[] listing = {"ls-remote", "--", name, pattern};
+        Map<String, String> refs = FencedTarget.parseRefs(
+                git.succeeded(git.transfer(listing), listing).output());
         // ls-remote matches a pattern against the end of a name.
         refs.keySet().removeIf(ref -> !ref.startsWith(pattern.replace("*", "")));
         return refs;
@@ -49,7 +52,7 @@ public record Remote(Git git, String name) {
     }
 
     /**
-     * Pushes.
+     * Pushes, and again if the push stalls. So each ref must have a lease, or a value that is right however often it is set.
      *
      * @throws RefusedException if the remote or a hook said no
      * @throws NotAppliedException after a race or a silence; only reading the refs says what happened
@@ -59,7 +62,7 @@ public record Remote(Git git, String name) {
         words.addAll(options);
         words.addAll(List.of("--", name));
         words.addAll(refspecs);
-        Finished pushed = git.attempt(words.toArray(String[]::new));
+        Finished pushed = git.transfer(words.toArray(String[]::new));
         if (pushed.exit().succeeded()) {
             return;
         }
@@ -101,8 +104,29 @@ public record Remote(Git git, String name) {
                 .succeeded();
     }
 
-    Finished fetch(String ref) {
-        return git.attempt(
-                "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", name, ref);
+    /**
+     * Fetches, with no lock held. Git fails on a worktree that is half made, which passes in a moment.
+     *
+     * @throws NotAppliedException if every try stalls
+     */
+    public Finished fetch(String refspec, String... options) {
+        List<String> words = new ArrayList<>(
+                List.of("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"));
+        words.addAll(List.of(options));
+        words.addAll(List.of("--", name, refspec));
+        String[] fetch = words.toArray(String[]::new);
+        Finished fetched = git.transfer(fetch);
+        for (int tries = 1;
+                tries < FETCH_TRIES
+                        && !fetched.exit().succeeded()
+                        && fetched.errors().contains("worktrees/");
+                tries++) {
+            GitRepository.discover(git.directory()).withWorktreeLock(() -> true);
+            fetched = git.transfer(fetch);
+        }
+        if (Git.wasCut(fetched)) {
+            throw git.failure(fetched, "fetch", name, refspec);
+        }
+        return fetched;
     }
 }

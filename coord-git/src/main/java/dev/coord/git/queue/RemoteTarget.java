@@ -2,7 +2,7 @@ package dev.coord.git.queue;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
-import dev.coord.git.Git;
+import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
 import dev.coord.spi.repository.Landing;
 import java.util.ArrayList;
@@ -17,12 +17,14 @@ final class RemoteTarget extends FencedTarget {
     private static final int FETCH_TRIES = 3;
 
     private final Remote remote;
+    private final LargeFiles largeFiles;
     private volatile @Nullable CommitId lastSeen;
 
-    RemoteTarget(Git git, String remote, String branch) {
+    RemoteTarget(GitRepository repository, String remote, String branch) {
         // Outside systems build branches, and ignore other refs.
-        super(git, branch, "refs/heads/coord/candidates/");
+        super(repository.git(), branch, "refs/heads/coord/candidates/");
         this.remote = new Remote(git, remote);
+        largeFiles = new LargeFiles(repository, remote);
     }
 
     @Override
@@ -58,6 +60,12 @@ final class RemoteTarget extends FencedTarget {
     @Override
     public String revision() {
         return remote.name() + "/" + branch;
+    }
+
+    @Override
+    public void pin(CommitId commit) {
+        largeFiles.upload(commit, lastSeenTip());
+        super.pin(commit);
     }
 
     @Override

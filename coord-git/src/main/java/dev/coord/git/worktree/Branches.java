@@ -80,10 +80,7 @@ final class Branches {
     /** Returns the tip of a branch here or on the remote; the remote's if that is ahead. */
     Optional<CommitId> tipAnywhere(String branch) {
         Optional<CommitId> local = tip(branch);
-        if (remote == null
-                || git.run("ls-remote", "--heads", remote, HEADS + branch)
-                        .output()
-                        .isEmpty()) {
+        if (remote == null || new Remote(git, remote).refs(HEADS + branch).isEmpty()) {
             return local;
         }
         CommitId pushed = fetch(remote, branch);
@@ -100,9 +97,10 @@ final class Branches {
         String tracking = tracking(remote, branch);
         String seen = git.resolve(tracking).map(CommitId::value).orElse(null);
         String refspec = commit + ":" + ref;
-        Finished pushed = git.attempt("push", "--porcelain", "--no-follow-tags", remote, refspec);
+        Finished pushed = git.transfer("push", "--porcelain", "--no-follow-tags", remote, refspec);
         if (!pushed.exit().succeeded()) {
-            pushed = git.run("push", "--porcelain", "--no-follow-tags", Remote.lease(ref, seen), remote, refspec);
+            String[] forced = {"push", "--porcelain", "--no-follow-tags", Remote.lease(ref, seen), remote, refspec};
+            pushed = git.succeeded(git.transfer(forced), forced);
         }
         Matcher moved = MOVED.matcher(pushed.output());
         if (moved.find()) {
@@ -128,21 +126,12 @@ final class Branches {
 
     private CommitId fetch(String from, String branch) {
         String refspec = "+" + HEADS + branch + ":" + tracking(from, branch);
-        String[] fetch = {
-            "fetch",
-            "--quiet",
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--no-auto-maintenance",
-            "--no-recurse-submodules",
-            from,
-            refspec
-        };
-        return repository.withWorktreeLock(() -> {
-            return git.attempt(fetch).exit().succeeded()
-                    ? git.resolve(tracking(from, branch)).orElseThrow()
-                    : fetchPastTracking(from, branch);
-        });
+        return new Remote(git, from)
+                        .fetch(refspec, "--no-auto-maintenance")
+                        .exit()
+                        .succeeded()
+                ? git.resolve(tracking(from, branch)).orElseThrow()
+                : fetchPastTracking(from, branch);
     }
 
     /** Needs no tracking ref, which another Git may be moving, or may have left locked when it was killed. */

@@ -7,4 +7,4 @@ $(git config --type=path --get-all core.hooksPath)
 PATHS
 own=${own:-$(git rev-parse --git-common-dir)/hooks}/$hook
 # A tool that writes its hooks to core.hooksPath, or copies them from there, must not make this one run itself.
-if [ ! -x "$own" ] || [ "$own" -ef "$0" ]; then exit 0; fi
+if [ ! -x "$own" ] || [ "$own" -ef "$0" ]; then own=; fi

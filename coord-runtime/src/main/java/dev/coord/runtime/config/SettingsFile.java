@@ -7,7 +7,6 @@ import dev.coord.NotAppliedException;
 import dev.coord.claim.ClaimSettings;
 import dev.coord.core.pattern.PathPattern;
 import dev.coord.git.GitRepository;
-import dev.coord.git.process.Finished;
 import dev.coord.github.GitHubSettings;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.Settings;
@@ -22,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Reads {@code coord.yaml}. All of it is checked each time, so that a mistake shows at once, whichever command runs. */
@@ -31,29 +31,31 @@ public final class SettingsFile {
 
     private SettingsFile() {}
 
-    /** Reads the file in a repository's main checkout, or in a bare one's {@code HEAD}. */
+    /** Reads the file in a repository's main checkout, or in a bare one's {@code HEAD}; without one there, the target's. */
     public static Settings read(GitRepository repository) {
-        if (repository.mainCheckout().isEmpty()) {
-            Finished blob = repository.git().attempt("cat-file", "blob", "HEAD:" + QueueSettings.FILE);
-            return blob.exitedWith(0) ? settings(parse(blob.bytes())) : Settings.DEFAULT;
-        }
+        boolean bare = repository.mainCheckout().isEmpty();
         Path file = repository.root().resolve(QueueSettings.FILE);
-        return Files.exists(file) ? settings(Yaml.read(file, MAX_BYTES)) : Settings.DEFAULT;
+        if (!bare && Files.exists(file)) {
+            return settings(Yaml.read(file, MAX_BYTES));
+        }
+        Optional<CommittedFile> head = bare ? CommittedFile.at(repository.git(), "HEAD") : Optional.empty();
+        return head.or(() -> CommittedFile.ofTarget(repository.git()))
+                .map(committed -> settings(committed.content().get()))
+                .orElse(Settings.DEFAULT);
     }
 
     /** Reads the queue's settings from the file's text at some commit, and checks the rest. */
     public static QueueSettings queue(String text) {
-        YamlValue file = parse(text.getBytes(UTF_8));
+        YamlValue file = parse(QueueSettings.FILE, text.getBytes(UTF_8));
         settings(file);
         return QueueSection.read(file.get("queue"));
     }
 
-    private static YamlValue parse(byte[] content) {
+    static YamlValue parse(String name, byte[] content) {
         if (content.length > MAX_BYTES) {
-            throw NotAppliedException.invalid(
-                    QueueSettings.FILE + " is larger than " + MAX_BYTES + " bytes.", "Make it smaller.");
+            throw NotAppliedException.invalid(name + " is larger than " + MAX_BYTES + " bytes.", "Make it smaller.");
         }
-        return Yaml.parse(QueueSettings.FILE, content);
+        return Yaml.parse(name, content);
     }
 
     private static Settings settings(YamlValue file) {

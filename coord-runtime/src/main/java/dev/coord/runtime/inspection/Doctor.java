@@ -38,6 +38,10 @@ record Doctor(
         examinations.add(this::backlog);
         repository.ifPresent(found -> examinations.addAll(List.of(
                 () -> target(found),
+                () -> {
+                    found.git().stallTimeout();
+                    return Stream.empty();
+                },
                 () -> protection(found).here(),
                 () -> protection(found).there(() -> queueSettings(found)),
                 this::queue,

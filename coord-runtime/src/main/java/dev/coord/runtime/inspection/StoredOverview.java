@@ -13,7 +13,8 @@ import dev.coord.git.GitRepository;
 import dev.coord.github.client.GitHub;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
-import dev.coord.queue.ForecastConflict;
+import dev.coord.queue.ConflictForecast;
+import dev.coord.queue.MergeQueue;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.Settings;
@@ -44,12 +45,12 @@ public record StoredOverview(
         implements Overview {
     @Override
     public FleetStatus glance() {
-        return read(List.of());
+        return read(new ConflictForecast(List.of(), 0));
     }
 
     @Override
     public FleetStatus status() {
-        return read(repository.isPresent() ? agent.queue().forecast() : List.of());
+        return repository.isPresent() ? read(agent.queue().forecast(MergeQueue.FORECAST_PAIRS)) : glance();
     }
 
     @Override
@@ -75,7 +76,7 @@ public record StoredOverview(
         return counter.result();
     }
 
-    private FleetStatus read(List<ForecastConflict> conflicts) {
+    private FleetStatus read(ConflictForecast forecast) {
         QueueStatus queue = repository.isPresent() ? agent.queue().status() : null;
         return session.readAndTidy(tx -> {
             List<Task> active = TaskRules.active(tx);
@@ -93,11 +94,12 @@ public record StoredOverview(
                     ClaimRules.list(tx),
                     locks,
                     queue,
-                    conflicts,
+                    forecast.conflicts(),
                     OpenRuns.read(tx),
                     StoredHeartbeats.list(tx),
                     StoredIncidents.open(tx),
-                    StoredIncidents.lastSweep(tx).orElse(null));
+                    StoredIncidents.lastSweep(tx).orElse(null),
+                    forecast.pairsLeftOut());
         });
     }
 }

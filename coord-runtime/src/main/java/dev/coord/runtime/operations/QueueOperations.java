@@ -8,9 +8,9 @@ import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Json;
+import dev.coord.queue.ConflictForecast;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Fate;
-import dev.coord.queue.ForecastConflict;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.catalogue.Call;
@@ -51,11 +51,16 @@ public final class QueueOperations {
             @Nullable GrantResult merger,
             @Nullable String paused,
             @Nullable String redTarget,
-            Map<String, Integer> flakes) {}
+            Map<String, Integer> flakes,
+            long finishedLeftOut) {}
 
     record Paused(String target, @Nullable String paused) {}
 
-    record Conflicts(List<ForecastConflict> conflicts) {}
+    record Forecast(
+            @Param("The most pairs of branches to merge with each other; all by default.") @Nullable
+            Integer pairs,
+
+            @Param(TARGET) @Nullable String target) {}
 
     private QueueOperations() {}
 
@@ -100,15 +105,11 @@ public final class QueueOperations {
                 Operation.of(
                                 "queue forecast",
                                 "Find the live branches that conflict with the target or with each other.",
-                                OnTarget.class,
-                                (call, in) -> Outcome.ok(
-                                        new Conflicts(queue(call, in.target).forecast())))
+                                Forecast.class,
+                                (call, in) -> Outcome.ok(queue(call, in.target)
+                                        .forecast(in.pairs == null ? Integer.MAX_VALUE : in.pairs)))
                         .with(TOOL, READ_ONLY)
-                        .text(found -> TextTable.of(
-                                found.conflicts,
-                                "No conflict is in sight.",
-                                "BRANCH WITH FILES",
-                                conflict -> TextTable.cells(conflict.branch(), conflict.with(), conflict.files()))));
+                        .text(QueueOperations::text));
     }
 
     static MergeQueue queue(Call call, @Nullable String target) {
@@ -124,7 +125,8 @@ public final class QueueOperations {
                 status.merger() == null ? null : GrantResult.of(status.merger()),
                 status.paused(),
                 status.redTarget(),
-                status.flakes()));
+                status.flakes(),
+                status.finishedLeftOut()));
     }
 
     private static Outcome<EntryResult> show(Call call, Show in) {
@@ -152,9 +154,29 @@ public final class QueueOperations {
         return Outcome.ok(new Paused(queue.target(), null));
     }
 
+    private static String text(ConflictForecast found) {
+        String table = TextTable.of(
+                found.conflicts(),
+                found.pairsLeftOut() == 0 ? "No conflict is in sight." : "",
+                "BRANCH WITH FILES",
+                conflict -> TextTable.cells(conflict.branch(), conflict.with(), conflict.files()));
+        return (table + "\n" + leftOut(found.pairsLeftOut())).strip();
+    }
+
+    /** Returns what a forecast must say if it was cut short. */
+    static String leftOut(int pairs) {
+        return pairs == 0
+                ? ""
+                : "The forecast was cut short: " + pairs
+                        + " more pairs of branches touch the same paths. Merge them all with: coord queue forecast";
+    }
+
     private static String text(Listing listing) {
         List<String> lines = new ArrayList<>();
         lines.add(EntryResult.table(listing.entries, "The queue of " + listing.target + " is empty."));
+        if (listing.finishedLeftOut > 0) {
+            lines.add("and " + listing.finishedLeftOut + " that finished earlier: coord events --source queue");
+        }
         lines.add(
                 listing.merger == null
                         ? "No merger is live. Start one with: coord queue run"

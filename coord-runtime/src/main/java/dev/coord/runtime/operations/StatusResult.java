@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entries the open ones
  * @param hint how to start a merger, if none is live
+ * @param pairsLeftOut how many pairs of branches the forecast of conflicts did not merge
  */
 public record StatusResult(
         Instant at,
@@ -53,8 +54,33 @@ public record StatusResult(
         List<OpenRun> runs,
         List<StreamStatus> streams,
         List<Incident> incidents,
-        @Nullable LastSweep lastSweep) {
+        @Nullable LastSweep lastSweep,
+        int pairsLeftOut) {
     private static final int ROWS_ON_SCREEN = 16;
+
+    /** Makes a status whose forecast left nothing out. */
+    public StatusResult(
+            Instant at,
+            @Nullable String target,
+            @Nullable String merger,
+            @Nullable String paused,
+            @Nullable String redTarget,
+            @Nullable String hint,
+            Map<String, Integer> backlog,
+            List<Presence> agents,
+            List<Active> tasks,
+            List<EntryResult> entries,
+            List<ClaimInfo> claims,
+            List<Held> locks,
+            List<ForecastConflict> conflicts,
+            List<OpenRun> runs,
+            List<StreamStatus> streams,
+            List<Incident> incidents,
+            @Nullable LastSweep lastSweep) {
+        this(
+                at, target, merger, paused, redTarget, hint, backlog, agents, tasks, entries, claims, locks, conflicts,
+                runs, streams, incidents, lastSweep, 0);
+    }
 
     /** A task that is held or submitted. */
     public record Active(
@@ -100,7 +126,8 @@ public record StatusResult(
                 status.runs(),
                 status.streams(),
                 status.incidents(),
-                status.lastSweep());
+                status.lastSweep(),
+                status.pairsLeftOut());
     }
 
     String text() {
@@ -178,7 +205,8 @@ public record StatusResult(
                                         shown,
                                         "",
                                         "BRANCH WILL-CONFLICT-WITH IN",
-                                        conflict -> cells(conflict.branch(), conflict.with(), conflict.files()))))
+                                        conflict -> cells(conflict.branch(), conflict.with(), conflict.files()))),
+                        QueueOperations.leftOut(pairsLeftOut))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n\n"));
     }

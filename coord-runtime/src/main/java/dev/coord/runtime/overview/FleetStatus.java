@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs the runs of workflows that have not ended
  * @param incidents those that are not closed
  * @param lastSweep absent if no watchdog has ever run
+ * @param pairsLeftOut how many pairs of branches the forecast of conflicts did not merge
  */
 public record FleetStatus(
         Instant at,
@@ -39,4 +40,23 @@ public record FleetStatus(
         List<OpenRun> runs,
         List<StreamStatus> streams,
         List<Incident> incidents,
-        @Nullable LastSweep lastSweep) {}
+        @Nullable LastSweep lastSweep,
+        int pairsLeftOut) {
+
+    /** Makes a status whose forecast left nothing out. */
+    public FleetStatus(
+            Instant at,
+            List<Presence> agents,
+            Map<TaskState, Integer> backlog,
+            List<Task> tasks,
+            List<ClaimInfo> claims,
+            List<Grant> locks,
+            @Nullable QueueStatus queue,
+            List<ForecastConflict> conflicts,
+            List<OpenRun> runs,
+            List<StreamStatus> streams,
+            List<Incident> incidents,
+            @Nullable LastSweep lastSweep) {
+        this(at, agents, backlog, tasks, claims, locks, queue, conflicts, runs, streams, incidents, lastSweep, 0);
+    }
+}

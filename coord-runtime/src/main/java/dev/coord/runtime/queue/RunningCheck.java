@@ -45,6 +45,7 @@ final class RunningCheck implements CheckContext {
     private final Slot slot;
     private final CheckLog log;
     private volatile boolean over;
+    private volatile boolean flooded;
 
     RunningCheck(
             NamedCheck check,
@@ -66,9 +67,10 @@ final class RunningCheck implements CheckContext {
         FutureTask<Verdict> task = new FutureTask<>(() -> requireNonNull(check.run(this), "The check returned null."));
         Thread thread = Platform.system().start("coord-check-" + check.name(), task);
         try {
-            return task.get(Limits.timeoutNanos(check.timeout()), TimeUnit.NANOSECONDS);
+            Verdict verdict = task.get(Limits.timeoutNanos(check.timeout()), TimeUnit.NANOSECONDS);
+            return flooded ? tooLong() : verdict;
         } catch (ExecutionException e) {
-            return thrown(requireNonNull(e.getCause()));
+            return flooded ? tooLong() : thrown(requireNonNull(e.getCause()));
         } catch (TimeoutException e) {
             stop(thread);
             return new Verdict.TimedOut(log.summary("It ran longer than " + Durations.format(check.timeout()) + "."));
@@ -78,6 +80,10 @@ final class RunningCheck implements CheckContext {
         } finally {
             over = true;
         }
+    }
+
+    private Verdict tooLong() {
+        return Verdict.failed(log.summary("It was ended, since it wrote more than 1 GiB of output."));
     }
 
     private Verdict thrown(Throwable thrown) {
@@ -123,9 +129,14 @@ final class RunningCheck implements CheckContext {
 
     @Override
     public void log(String line) {
-        if (!over) {
-            log.append(line + "\n");
+        if (over) {
+            return;
         }
+        if (log.isTooLong()) {
+            flooded = true;
+            throw new IllegalStateException("The check has written more than 1 GiB of output.");
+        }
+        log.append(line + "\n");
     }
 
     @Override
@@ -147,7 +158,7 @@ final class RunningCheck implements CheckContext {
             while (!child.endsWithin(BETWEEN_LOOKS)) {
                 if (log.isTooLong()) {
                     child.cancel();
-                    return Verdict.failed(log.summary("It was ended, since it wrote more than 1 GiB of output."));
+                    return tooLong();
                 }
             }
             Exit exit = child.await();

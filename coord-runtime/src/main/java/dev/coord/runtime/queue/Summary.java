@@ -1,7 +1,12 @@
 package dev.coord.runtime.queue;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -16,22 +21,30 @@ final class Summary {
 
     private Summary() {}
 
+    /** Holds one line at a time, since a few megabytes of short lines would fill a small heap. */
     static String of(String headline, String output) {
-        List<String> lines = output.lines()
-                .map(line -> TERMINAL_CONTROL.matcher(line).replaceAll("").stripTrailing())
-                .filter(line -> !line.isEmpty())
-                .toList();
-        int last = Math.max(0, lines.size() - LAST_LINES);
+        Set<String> complaints = new LinkedHashSet<>();
+        Deque<String> last = new ArrayDeque<>();
+        boolean leftOut = false;
+        for (Iterator<String> lines = output.lines().iterator(); lines.hasNext(); ) {
+            String line = TERMINAL_CONTROL.matcher(lines.next()).replaceAll("").stripTrailing();
+            if (!line.isEmpty()) {
+                last.add(line);
+            }
+            if (last.size() > LAST_LINES) {
+                String earlier = last.remove();
+                leftOut = true;
+                if (complaints.size() < COMPLAINTS && COMPLAINT.matcher(earlier).find()) {
+                    complaints.add(earlier);
+                }
+            }
+        }
         List<String> summary = new ArrayList<>(List.of(headline));
-        lines.subList(0, last).stream()
-                .filter(COMPLAINT.asPredicate())
-                .distinct()
-                .limit(COMPLAINTS)
-                .forEach(summary::add);
-        if (last > 0) {
+        summary.addAll(complaints);
+        if (leftOut) {
             summary.add("...");
         }
-        summary.addAll(lines.subList(last, lines.size()));
+        summary.addAll(last);
         return summary.stream().map(Summary::shortened).collect(Collectors.joining("\n"));
     }
 

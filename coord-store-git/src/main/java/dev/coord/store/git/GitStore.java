@@ -47,13 +47,14 @@ public final class GitStore implements Store {
     public static final Duration DEFAULT_SKEW = Duration.ofSeconds(5);
 
     private static final Duration CONTENTION = Duration.ofMinutes(2);
+    private static final long FOR_A_TURN_MILLIS = 2000;
     private static final int REJECTIONS_WITHOUT_A_RIVAL = 5;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
 
     private final Replica replica;
     private final InstantSource clock;
     private final StoreTraits traits;
-    private final ReentrantLock lock = new ReentrantLock();
+    private final ReentrantLock turn = new ReentrantLock(true);
     private volatile boolean closed;
 
     /** A change to offer the remote, and what to answer if it accepts. With no new state there is nothing to offer. */
@@ -90,7 +91,10 @@ public final class GitStore implements Store {
 
     @Override
     public Snapshot read(Read read) {
-        return fresh(() -> replica.state().read(read, clock.instant()));
+        return uninterrupted(() -> {
+            replica.refresh();
+            return replica.read(read, clock);
+        });
     }
 
     @Override
@@ -101,19 +105,21 @@ public final class GitStore implements Store {
         return change(
                 next -> {
                     List<StoredEvent> events = new ArrayList<>();
+                    long before = next.revision();
                     List<CommitResult> results = next.commit(batch, traits, clock.instant(), events::add);
-                    return new Offer<>(
-                            results, next.revision() > replica.state().revision() ? next : null, written, events);
+                    return new Offer<>(results, next.revision() > before ? next : null, written, events);
                 },
                 doubt -> Collections.nCopies(batch.size(), new CommitResult.Unknown(doubt)));
     }
 
     @Override
     public EventPage events(long afterSeq, int limit) {
-        return fresh(() -> {
-            StoreState state = replica.state();
+        return uninterrupted(() -> {
+            Replica.Version version = replica.refresh();
+            StoreState state = version.state();
             long after = Math.min(Math.max(afterSeq, state.trimmedThrough()), state.lastSeq());
-            List<StoredEvent> run = after == state.lastSeq() ? List.of() : replica.run(Layout.runOf(after + 1));
+            List<StoredEvent> run =
+                    after == state.lastSeq() ? List.of() : replica.run(version, Layout.runOf(after + 1));
             return new EventPage(
                     run.stream()
                             .filter(event -> event.seq() > after)
@@ -128,12 +134,9 @@ public final class GitStore implements Store {
     public void trim(long throughSeq) {
         change(
                 next -> {
+                    long before = next.trimmedThrough();
                     next.trim(throughSeq);
-                    return new Offer<>(
-                            true,
-                            next.trimmedThrough() > replica.state().trimmedThrough() ? next : null,
-                            List.of(),
-                            List.of());
+                    return new Offer<>(true, next.trimmedThrough() > before ? next : null, List.of(), List.of());
                 },
                 doubt -> {
                     throw RemoteRef.unavailable(doubt);
@@ -142,7 +145,7 @@ public final class GitStore implements Store {
 
     @Override
     public void restore(StoreImage image) {
-        fresh(replica::state).requireEmpty();
+        uninterrupted(replica::refresh).state().requireEmpty();
         StoreState restored = new StoreState(image);
         List<StoredEvent> events = new ArrayList<>();
         image.events().forEach(events::add);
@@ -185,22 +188,25 @@ public final class GitStore implements Store {
     }
 
     private <T> T change(Function<StoreState, Offer<T>> judge, Function<String, T> inDoubt) {
-        return fresh(() -> {
+        return inTurn(() -> {
+            Replica.Version base = replica.refresh();
             long began = System.nanoTime();
             int withoutARival = 0;
             for (int losses = 0; ; losses++) {
                 long tried = System.nanoTime();
-                Offer<T> offer = judge.apply(replica.draft());
+                Offer<T> offer = judge.apply(replica.draft(base));
                 RemoteRef.Push push = offer.next == null
                         ? new RemoteRef.Push.Accepted()
-                        : replica.publish(offer.next, offer.changed, offer.events);
+                        : replica.publish(base, offer.next, offer.changed, offer.events);
                 if (!(push instanceof RemoteRef.Push.Rejected rejected)) {
                     return push instanceof RemoteRef.Push.InDoubt doubt ? inDoubt.apply(doubt.reason()) : offer.answer;
                 }
                 // The pause grows with the time that a push takes, so that rivals spread out on a slow network too.
                 LockSupport.parkNanos(
                         ThreadLocalRandom.current().nextLong((System.nanoTime() - tried) << Math.min(losses, 4)));
-                withoutARival = replica.refresh() ? 0 : withoutARival + 1;
+                Replica.Version now = replica.refresh();
+                withoutARival = now.tip().equals(base.tip()) ? withoutARival + 1 : 0;
+                base = now;
                 if (withoutARival == REJECTIONS_WITHOUT_A_RIVAL || System.nanoTime() - began > CONTENTION.toNanos()) {
                     throw NotAppliedException.unavailable(
                             "The store's remote keeps refusing the push: " + rejected.reason(),
@@ -211,18 +217,35 @@ public final class GitStore implements Store {
         });
     }
 
-    private <T> T fresh(Supplier<T> action) {
+    /** Writers of one client take turns, which saves them lost pushes. The push decides, so nobody waits long for one. */
+    private <T> T inTurn(Supplier<T> write) {
+        return uninterrupted(() -> {
+            boolean mine;
+            try {
+                mine = turn.tryLock(FOR_A_TURN_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                throw NotAppliedException.interrupted("waiting to write to the store");
+            }
+            try {
+                return write.get();
+            } finally {
+                if (mine) {
+                    turn.unlock();
+                }
+            }
+        });
+    }
+
+    private <T> T uninterrupted(Supplier<T> action) {
         if (closed) {
             throw NotAppliedException.unavailable("The store is closed.", "Open another.", null);
         }
         // An interrupted thread could run no Git, and so release nothing.
         boolean interrupted = Thread.interrupted();
-        lock.lock();
         try {
-            replica.refresh();
             return action.get();
         } finally {
-            lock.unlock();
+
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

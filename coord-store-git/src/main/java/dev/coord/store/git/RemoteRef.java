@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
-import dev.coord.git.process.Launch;
 import java.io.ByteArrayOutputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.stream.Collectors;
 
 /** One ref on a remote, and its objects in a local repository, whose credentials and remotes apply. */
 record RemoteRef(Git git, String remote, String ref) {
-    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** What became of a push. */
     sealed interface Push {
@@ -32,7 +29,7 @@ record RemoteRef(Git git, String remote, String ref) {
 
     /** Returns the commit that the ref names on the remote now. */
     Optional<String> tip() {
-        return run(git.launch("ls-remote", "--", remote, ref))
+        return succeeded(git.transfer("ls-remote", "--", remote, ref))
                 .output()
                 .lines()
                 .filter(line -> line.endsWith("\t" + ref))
@@ -42,19 +39,20 @@ record RemoteRef(Git git, String remote, String ref) {
 
     /** Fetches the ref's objects, and returns the complaint if that failed. */
     Optional<String> fetch() {
-        Finished fetch = git.launch(
-                        "fetch",
-                        "--quiet",
-                        "--no-tags",
-                        "--no-write-fetch-head",
-                        "--no-recurse-submodules",
-                        "--no-prune",
-                        "--refmap=",
-                        "--",
-                        remote,
-                        ref)
-                .timeout(TIMEOUT)
-                .run();
+        Finished fetch = git.transfer(
+                "fetch",
+                "--quiet",
+                "--no-tags",
+                "--no-write-fetch-head",
+                "--no-recurse-submodules",
+                "--no-prune",
+                "--refmap=",
+                "--",
+                remote,
+                ref);
+        if (Git.wasCut(fetch)) {
+            throw unavailable(complaint(fetch));
+        }
         return fetch.exitedWith(0) ? Optional.empty() : Optional.of(complaint(fetch));
     }
 
@@ -113,16 +111,21 @@ record RemoteRef(Git git, String remote, String ref) {
         });
         // A branch that is reset to nothing is never written, so no ref is left behind.
         line.accept("\nget-mark :1\nreset " + scratch);
-        return run(git.launch("fast-import", "--quiet", "--date-format=now").input(stream.toByteArray()))
+        return succeeded(git.launch("fast-import", "--quiet", "--date-format=now")
+                        .input(stream.toByteArray())
+                        .run())
                 .line();
     }
 
-    /** Moves the ref to a commit, if it is still where it was. */
+    /**
+     * Moves the ref to a commit, if it is still where it was. A push that stalls is not repeated: if it applied and a
+     * rival followed it, the second would be rejected, and the change judged and applied again.
+     */
     Push push(Optional<String> from, String commit) {
         Finished push;
         try {
             push = git.withEnv("LC_ALL", "C")
-                    .launch(
+                    .transferOnce(
                             "push",
                             "--porcelain",
                             "--no-verify",
@@ -132,9 +135,7 @@ record RemoteRef(Git git, String remote, String ref) {
                             "--force-with-lease=" + ref + ":" + from.orElse(""),
                             "--",
                             remote,
-                            commit + ":" + ref)
-                    .timeout(TIMEOUT)
-                    .run();
+                            commit + ":" + ref);
         } catch (NotAppliedException e) {
             return new Push.InDoubt(e.getMessage());
         }
@@ -158,8 +159,7 @@ record RemoteRef(Git git, String remote, String ref) {
                 null);
     }
 
-    private static Finished run(Launch launch) {
-        Finished finished = launch.timeout(TIMEOUT).run();
+    private static Finished succeeded(Finished finished) {
         if (!finished.exitedWith(0)) {
             throw unavailable(complaint(finished));
         }

@@ -65,6 +65,11 @@ record InMemoryPort(InMemoryRepository repository, Consumer<String> step) implem
     }
 
     @Override
+    public boolean has(CommitId commit) {
+        return true;
+    }
+
+    @Override
     public Optional<CommitId> mergeBase(CommitId one, CommitId other) {
         return graph().base(one, other);
     }

@@ -1,7 +1,10 @@
 package dev.coord.testkit.repository;
 
 import dev.coord.CommitId;
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.Refusal;
+import dev.coord.RefusedException;
 import dev.coord.queue.EntryId;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Landing;
@@ -17,6 +20,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A repository in memory, with the branch {@code main}. It remembers every move that a merger makes. It is safe for
@@ -31,6 +35,7 @@ public final class InMemoryRepository {
     private final Map<CommitId, String> madeOn = new HashMap<>();
     private final Map<String, Integer> fences = new TreeMap<>();
     private final List<RefMove> moves = new ArrayList<>();
+    private volatile Predicate<SortedMap<String, String>> refused = files -> false;
 
     public InMemoryRepository() {
         branches.put(MAIN, graph.add(new CommitGraph.Node(List.of(), new TreeMap<>(), "Begin", null, List.of())));
@@ -51,6 +56,11 @@ public final class InMemoryRepository {
     /** Points a branch at any commit, as a forced push does. */
     public synchronized void reset(String branch, CommitId commit) {
         branches.put(branch, commit);
+    }
+
+    /** Refuses from now on to move a target to files that match, as a remote's hook or its scan for secrets does. */
+    public void refuse(Predicate<SortedMap<String, String>> content) {
+        refused = content;
     }
 
     /** Returns a branch's commit. */
@@ -117,6 +127,10 @@ public final class InMemoryRepository {
 
     synchronized boolean move(Landing landing) {
         RefMove move = landing.move();
+        if (refused.test(files(move.to()))) {
+            throw new RefusedException(
+                    Refusal.of(ErrorCode.NOT_ALLOWED, "The repository refuses this content.", "Take it out."));
+        }
         boolean moved = tip(move.branch()).equals(move.from()) && closeFence(landing);
         if (moved) {
             branches.put(move.branch(), move.to());

@@ -31,7 +31,7 @@ public final class Planner {
     private Candidate tip;
     private Odds odds;
     private long now;
-    private boolean singly;
+    private int longest = Integer.MAX_VALUE;
 
     /** The entries that runs have covered, in order. Nothing passes them, so that no newcomer wastes a run. */
     private List<EntryId> admitted = List.of();
@@ -45,7 +45,12 @@ public final class Planner {
 
     /** Builds on the tip alone from now on, as where a candidate does not land as the commit that it is. */
     public void landSingly() {
-        singly = true;
+        limitLandings(1);
+    }
+
+    /** Builds no candidate of more than this many entries from now on. */
+    public void limitLandings(int entries) {
+        longest = entries;
     }
 
     /** Returns the commit on which it builds. */
@@ -69,7 +74,7 @@ public final class Planner {
         order.retainAll(new HashSet<>(queue));
         order.addAll(queue);
         List<EntryId> entries = List.copyOf(order);
-        Plan plan = new Round(tip, entries, settings, singly, odds, running, stacker, reports).plan();
+        Plan plan = new Round(tip, entries, settings, longest, odds, running, stacker, reports).plan();
         for (Candidate doomed : plan.cancel) {
             doomed.stop();
             running.remove(doomed);

@@ -22,7 +22,7 @@ final class Round {
     private final Candidate tip;
     private final List<EntryId> entries;
     private final QueueSettings settings;
-    private final boolean singly;
+    private final int longest;
     private final double badRate;
     private final int failuresToBlame;
     private final List<Candidate> running;
@@ -44,7 +44,7 @@ final class Round {
             Candidate tip,
             List<EntryId> entries,
             QueueSettings settings,
-            boolean singly,
+            int longest,
             Odds odds,
             List<Candidate> running,
             Planner.Stacker stacker,
@@ -52,7 +52,7 @@ final class Round {
         this.tip = tip;
         this.entries = entries;
         this.settings = settings;
-        this.singly = singly;
+        this.longest = longest;
         this.running = running;
         this.stacker = stacker;
         this.reports = reports;
@@ -117,7 +117,11 @@ final class Round {
     }
 
     private boolean canExtend() {
-        return next < entries.size() && !endsBad() && (end() == tip || !(singly || end().changesSettings()));
+        return next < entries.size() && !endsBad() && (end() == tip || !(isLongest(end()) || end().changesSettings()));
+    }
+
+    private boolean isLongest(Candidate candidate) {
+        return longest < entries.size() && candidate.line().size() >= longest;
     }
 
     private void extend() {
