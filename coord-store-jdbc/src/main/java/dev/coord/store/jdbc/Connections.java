@@ -1,9 +1,12 @@
 package dev.coord.store.jdbc;
 
 import dev.coord.NotAppliedException;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -12,6 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Borrows a connection for each short piece of work, repeats work that lost to contention, and gives it back as it came. */
@@ -51,7 +55,8 @@ final class Connections {
         this.source = source;
         this.prefix = prefix;
         this.namespace = namespace;
-        try (Connection connection = source.getConnection()) {
+        try (Connection connection = source.getConnection();
+                Dialect.Restore timeout = Dialect.withNetworkTimeout(connection, Dialect.TO_GREET)) {
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(true);
             dialect = Dialect.of(connection);
@@ -69,6 +74,9 @@ final class Connections {
         try {
             return CompletableFuture.supplyAsync(() -> repeat(job), sheltered).join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw e.getCause() instanceof RuntimeException fault ? fault : e;
         }
     }
@@ -93,16 +101,24 @@ final class Connections {
     /** Reads under the namespace's lock. */
     <T> T readLocked(Job<T> job) {
         return use(sql -> {
-            sql.connection().setAutoCommit(false);
-            sql.lock(LOCK_TIMEOUT);
-            return job.run(sql);
+            try (Dialect.Restore abandon = lock(sql)) {
+                return job.run(sql);
+            }
         });
     }
 
     /** Changes the namespace under its lock, in one flushed transaction. */
     <T> T change(Job<T> job) {
-        return readLocked(sql -> {
-            T result = job.run(sql);
+        return use(sql -> {
+            Dialect.Restore abandon = lock(sql);
+            T result;
+            try {
+                result = job.run(sql);
+            } catch (SQLException | RuntimeException e) {
+                try (abandon) {
+                    throw e;
+                }
+            }
             try {
                 sql.connection().commit();
             } catch (SQLException e) {
@@ -120,6 +136,13 @@ final class Connections {
         });
     }
 
+    /** Begins a transaction that holds the lock, and returns how to end it with nothing changed. */
+    private Dialect.Restore lock(Sql sql) throws SQLException {
+        sql.connection().setAutoCommit(false);
+        sql.lock(LOCK_TIMEOUT);
+        return dialect.afterLock(sql);
+    }
+
     boolean isOpen() {
         return !closed;
     }
@@ -130,9 +153,17 @@ final class Connections {
 
     static NotAppliedException unavailable(Exception cause) {
         return NotAppliedException.unavailable(
-                "The database is unavailable: " + cause.getMessage(),
+                "The database is unavailable: " + (isSilence(cause) ? "it did not answer in time. " : "")
+                        + cause.getMessage(),
                 "Check that it is running and that the URL is right, and try again.",
                 cause);
+    }
+
+    /** Returns whether a failure comes of a wait for the server or the pool that ran out. */
+    static boolean isSilence(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause ->
+                        cause instanceof SocketTimeoutException || cause instanceof SQLTransientConnectionException);
     }
 
     private <T> T borrow(Job<T> job) throws SQLException {

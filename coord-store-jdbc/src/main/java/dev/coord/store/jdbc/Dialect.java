@@ -11,6 +11,12 @@ import java.util.List;
 
 /** Where a database differs from the others. */
 interface Dialect {
+    /** How long a server may be silent while it is logged in to, or asked the first questions. */
+    Duration TO_GREET = Duration.ofSeconds(10);
+
+    /** How long a server may be silent over any other statement, which may be large or wait for the lock. */
+    Duration TO_ANSWER = Duration.ofMinutes(1);
+
     /** Undoes a change to a borrowed connection. */
     interface Restore extends AutoCloseable {
         @Override
@@ -41,6 +47,11 @@ interface Dialect {
     /** Returns a statement that locks a namespace's counters until the transaction ends. */
     default String lock() {
         return "SELECT revision FROM coord_head WHERE namespace = ? FOR UPDATE";
+    }
+
+    /** Returns how to abandon a transaction that has just taken the lock, where a plain rollback will not do. */
+    default Restore afterLock(Sql sql) throws SQLException {
+        return () -> {};
     }
 
     default StoreTraits traits() {
@@ -89,11 +100,13 @@ interface Dialect {
 
     /** Bounds the wait for a server that has gone without closing the connection. */
     static Restore withNetworkTimeout(Connection connection) throws SQLException {
+        return connection.getNetworkTimeout() == 0 ? withNetworkTimeout(connection, TO_ANSWER) : () -> {};
+    }
+
+    /** Sets that bound whatever the connection's own is. */
+    static Restore withNetworkTimeout(Connection connection, Duration timeout) throws SQLException {
         int before = connection.getNetworkTimeout();
-        if (before != 0) {
-            return () -> {};
-        }
-        connection.setNetworkTimeout(Runnable::run, (int) Duration.ofMinutes(1).toMillis());
+        connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
         return () -> connection.setNetworkTimeout(Runnable::run, before);
     }
 }

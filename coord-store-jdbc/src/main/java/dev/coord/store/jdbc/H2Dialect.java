@@ -52,10 +52,23 @@ final class H2Dialect implements Dialect {
         }
     }
 
-    /** Locks a row that never changes: rolling back a lock can undo the update of a holder that was still committing. */
+    /** Locks a row that never changes, so that the server can undo no update when it rolls back for a dead client. */
     @Override
     public String lock() {
         return "SELECT version FROM coord_schema WHERE ? IS NOT NULL FOR UPDATE";
+    }
+
+    /**
+     * The lock is always freed by a commit. H2 rolls a row back inside a compare-and-set on its undo log, and does so again
+     * if a checkpoint has touched that log meanwhile. The second time it overwrites the lock of the row's next holder.
+     */
+    @Override
+    public Restore afterLock(Sql sql) throws SQLException {
+        sql.execute("SAVEPOINT locked");
+        return () -> {
+            sql.execute("ROLLBACK TO SAVEPOINT locked");
+            sql.connection().commit();
+        };
     }
 
     /** An interrupt during a write closes H2's file for every connection. */

@@ -8,6 +8,8 @@ import dev.coord.spi.store.StoreImage;
 import dev.coord.spi.store.StoreState;
 import dev.coord.spi.store.StoreTraits;
 import dev.coord.spi.store.StoredEvent;
+import java.sql.SQLException;
+import java.sql.SQLTransactionRollbackException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +44,7 @@ final class LockedCommit {
             List<CommitResult> results = state.commit(batch, traits, before.now(), events::add);
             if (state.revision() > before.revision()) {
                 Snapshot after = state.read(named, before.now());
+                advance(sql, before, after);
                 Rows.delete(
                         sql,
                         before.records().keySet().stream()
@@ -53,14 +56,22 @@ final class LockedCommit {
                                 .filter(record -> record.version() > before.revision())
                                 .toList());
                 Rows.append(sql, events);
-                sql.execute(
-                        "UPDATE coord_head SET revision = ?, last_seq = ?, at_millis = ? WHERE namespace = ?",
-                        after.revision(),
-                        after.lastSeq(),
-                        after.now().toEpochMilli(),
-                        sql.namespace());
             }
             return results;
         });
+    }
+
+    /** Expects the revision that was read, so that none is issued twice even if the database has let go of the lock. */
+    private static void advance(Sql sql, Snapshot before, Snapshot after) throws SQLException {
+        int changed = sql.update(
+                "UPDATE coord_head SET revision = ?, last_seq = ?, at_millis = ? WHERE namespace = ? AND revision = ?",
+                after.revision(),
+                after.lastSeq(),
+                after.now().toEpochMilli(),
+                sql.namespace(),
+                before.revision());
+        if (changed == 0) {
+            throw new SQLTransactionRollbackException("Another commit came between the lock and the write.", "40001");
+        }
     }
 }

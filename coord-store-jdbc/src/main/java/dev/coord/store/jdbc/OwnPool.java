@@ -1,5 +1,8 @@
 package dev.coord.store.jdbc;
 
+import static dev.coord.store.jdbc.Dialect.TO_ANSWER;
+import static dev.coord.store.jdbc.Dialect.TO_GREET;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.coord.Limits;
@@ -8,6 +11,7 @@ import dev.coord.spi.store.Store;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 
 /** The pool of a store that was opened by its URL. Only this class needs HikariCP. */
 final class OwnPool {
@@ -30,6 +34,7 @@ final class OwnPool {
         config.setUsername((String) url.credentials.remove("user"));
         config.setPassword((String) url.credentials.remove("password"));
         url.credentials.forEach((name, secret) -> config.addDataSourceProperty((String) name, secret));
+        timeouts(url.url).forEach((name, value) -> config.addDataSourceProperty(name, value.toString()));
         config.setMaximumPoolSize(CONNECTIONS);
         config.setMinimumIdle(1);
         config.setConnectionTimeout(TO_CONNECT.toMillis());
@@ -49,5 +54,19 @@ final class OwnPool {
             pool.close();
             throw e;
         }
+    }
+
+    /** The pool's own timeout does not cover a login, which only the driver can cut short. Those in the URL come first. */
+    private static Map<String, Long> timeouts(String url) {
+        if (url.startsWith("jdbc:postgresql:")) {
+            return Map.of("loginTimeout", TO_GREET.toSeconds(), "socketTimeout", TO_ANSWER.toSeconds());
+        }
+        if (url.startsWith("jdbc:mariadb:")) {
+            return Map.of("connectTimeout", TO_GREET.toMillis(), "socketTimeout", TO_ANSWER.toMillis());
+        }
+        // H2 has one timeout for the login and all statements, and refuses a setting that is given twice.
+        return url.matches("(?is)jdbc:h2:(tcp|ssl):(?!.*;NETWORK_TIMEOUT=).*")
+                ? Map.of("NETWORK_TIMEOUT", 2 * TO_GREET.toMillis())
+                : Map.of();
     }
 }

@@ -22,7 +22,7 @@ final class Schema {
                 connections.use(Schema::prepare);
                 return;
             } catch (NotAppliedException e) {
-                if (e.code() != ErrorCode.UNAVAILABLE || tries == TRIES) {
+                if (e.code() != ErrorCode.UNAVAILABLE || Connections.isSilence(e) || tries == TRIES) {
                     throw e;
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20L * tries));
@@ -43,16 +43,18 @@ final class Schema {
         if (version == 0) {
             create(sql);
         }
-        if (sql.query("SELECT revision FROM coord_head WHERE namespace = ?", row -> row.getLong(1), (Object)
-                        sql.namespace())
-                .isEmpty()) {
-            sql.execute("INSERT INTO coord_head VALUES (?, 0, 0, 0, 0)", (Object) sql.namespace());
+        try (Dialect.Restore timeout = Dialect.withNetworkTimeout(sql.connection(), Dialect.TO_GREET)) {
+            if (sql.query("SELECT revision FROM coord_head WHERE namespace = ?", row -> row.getLong(1), (Object)
+                            sql.namespace())
+                    .isEmpty()) {
+                sql.execute("INSERT INTO coord_head VALUES (?, 0, 0, 0, 0)", (Object) sql.namespace());
+            }
         }
         return true;
     }
 
     private static int version(Sql sql) throws SQLException {
-        try {
+        try (Dialect.Restore timeout = Dialect.withNetworkTimeout(sql.connection(), Dialect.TO_GREET)) {
             return sql.query("SELECT MAX(version) FROM coord_schema", row -> row.getInt(1))
                     .get(0);
         } catch (SQLException e) {

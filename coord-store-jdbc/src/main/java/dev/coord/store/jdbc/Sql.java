@@ -52,6 +52,13 @@ record Sql(Connection connection, Dialect dialect, String prefix, String space) 
         }
     }
 
+    /** Returns how many rows the statement has changed. */
+    int update(String statement, Object... parameters) throws SQLException {
+        try (PreparedStatement prepared = prepare(statement)) {
+            return bind(prepared, parameters).executeUpdate();
+        }
+    }
+
     /** Locks the namespace until the transaction ends. */
     void lock(Duration timeout) throws SQLException {
         try (PreparedStatement prepared = prepare(dialect.lock())) {

@@ -25,6 +25,11 @@ class MariaDbTest extends DatabaseTest {
     }
 
     @Test
+    void aServerThatFallsSilentIsUnavailable() throws Exception {
+        Silence.endsEveryOpening(url);
+    }
+
+    @Test
     void sixteenProcessesOpenAnEmptyDatabase() {
         sixteenProcessesOpen(url + "&tablePrefix=fresh_");
     }

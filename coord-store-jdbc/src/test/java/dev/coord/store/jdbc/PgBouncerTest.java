@@ -19,6 +19,11 @@ class PgBouncerTest extends DatabaseTest {
     }
 
     @Test
+    void aServerThatFallsSilentIsUnavailable() throws Exception {
+        Silence.endsEveryOpening(url);
+    }
+
+    @Test
     void aWaitFallsBackToPolling() throws Exception {
         assertThat(new Connections(pool, Sql.DEFAULT_PREFIX, "polled").dialect.listen(null, 0, Duration.ofDays(1)))
                 .isFalse();

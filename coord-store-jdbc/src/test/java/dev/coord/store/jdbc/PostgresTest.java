@@ -35,6 +35,11 @@ class PostgresTest extends DatabaseTest {
     }
 
     @Test
+    void aServerThatFallsSilentIsUnavailable() throws Exception {
+        Silence.endsEveryOpening(url);
+    }
+
+    @Test
     void sixteenProcessesOpenAnEmptyDatabase() {
         sixteenProcessesOpen(url + "&tablePrefix=fresh_");
     }

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  *
  * <p>The suite obeys the store's {@linkplain Store#traits() traits}: it tests the declared limits, allows for the
  * declared skew, and commits less where writes are costly. It skips nothing. A failure names the {@linkplain StoreRule rule} that was broken.
+ * The system property {@code coord.contract.commits} sets the size of its test under load.
  */
 public abstract class StoreContract {
     /** Creates the suite. */
@@ -62,7 +63,7 @@ public abstract class StoreContract {
                         LogClauses.all(),
                         LifeClauses.all(),
                         RaceClauses.all(),
-                        List.of(ModelClause.of(1), ModelClause.of(2)))
+                        List.of(ModelClause.of(1), ModelClause.of(2), LoadClause.of()))
                 .flatMap(List::stream)
                 .filter(clause -> clause.rule() == rule)
                 .map(clause -> DynamicTest.dynamicTest(
@@ -73,7 +74,7 @@ public abstract class StoreContract {
         ManualClock clock = new ManualClock(Trial.CLOCK_START);
         StoreSite site = newSite(Files.createTempDirectory(scratch, "store"), clock);
         try (AutoCloseable removal = site::remove) {
-            assertTimeoutPreemptively(patience(), () -> {
+            assertTimeoutPreemptively(patience().plus(LoadClause.extraTime()), () -> {
                 try (Trial trial = new Trial(site, clock)) {
                     clause.body().run(trial);
                 }
