@@ -10,7 +10,9 @@ open module dev.coord.cli {
     requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
     requires java.management;
     requires jdk.httpserver;
+    requires org.reactivestreams;
     requires org.slf4j;
+    requires reactor.core;
 
     exports dev.coord.cli.serve;
 }

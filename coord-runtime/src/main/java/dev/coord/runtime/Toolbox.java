@@ -4,6 +4,7 @@ import dev.coord.runtime.catalogue.Catalogue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * coord's tools for one model, the same that the MCP server has. It acts under one name and holds its own tokens, so the
@@ -39,8 +40,16 @@ public interface Toolbox extends AutoCloseable {
     /** Returns the tools. */
     List<Tool> tools();
 
-    /** Calls a tool with its arguments as JSON values. It never throws: whatever goes wrong is in the answer. */
+    /**
+     * Calls a tool with its arguments as JSON values. It never throws: whatever goes wrong is in the answer. Interrupt the
+     * thread to cancel the call: a wait ends, and a grant that arrives too late is released.
+     */
     Answer call(String toolName, Map<String, ?> arguments);
+
+    /** Calls a tool in the same way, and tells {@code progress} what it is doing, such as "Waiting for a task". */
+    default Answer call(String toolName, Map<String, ?> arguments, Consumer<String> progress) {
+        return call(toolName, arguments);
+    }
 
     /** Releases all that the model still holds. Its worktrees are kept. */
     @Override

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,12 +25,22 @@ final class CatalogueTools implements Toolbox {
 
     private final Catalogue catalogue;
     private final Holdings holdings = new Holdings();
-    private final Call call;
+    private final GitCoord coord;
+    private final GitAgent agent;
 
     CatalogueTools(Catalogue catalogue, GitCoord coord, String agentName) {
         this.catalogue = catalogue;
-        GitAgent agent = coord.agent(agentName);
-        this.call = new Call() {
+        this.coord = coord;
+        this.agent = coord.agent(agentName);
+    }
+
+    private Call newCall(Consumer<String> progress) {
+        return new Call() {
+            @Override
+            public void progress(String status) {
+                progress.accept(status);
+            }
+
             @Override
             public GitCoord coord() {
                 return coord;
@@ -76,6 +87,11 @@ final class CatalogueTools implements Toolbox {
 
     @Override
     public Answer call(String toolName, Map<String, ?> arguments) {
+        return call(toolName, arguments, status -> {});
+    }
+
+    @Override
+    public Answer call(String toolName, Map<String, ?> arguments, Consumer<String> progress) {
         Outcome<Reply> outcome;
         try {
             outcome = offered().stream()
@@ -89,7 +105,7 @@ final class CatalogueTools implements Toolbox {
                                             offered().stream()
                                                     .map(Operation::toolName)
                                                     .toList()) + "?"))
-                    .call(call, arguments);
+                    .call(newCall(progress), arguments);
         } catch (RuntimeException e) {
             LOG.debug("{} failed", toolName, e);
             outcome = Outcome.refused(Reply.explain(e));

@@ -1,5 +1,6 @@
 package dev.coord.runtime.catalogue;
 
+import dev.coord.NotAppliedException;
 import dev.coord.lease.Resource;
 import dev.coord.task.TaskId;
 import java.util.LinkedHashMap;
@@ -16,8 +17,16 @@ public final class Holdings implements AutoCloseable {
     private final Map<Object, AutoCloseable> handles = new LinkedHashMap<>();
     private boolean closed;
 
-    /** Keeps a handle under a key such as a {@link TaskId} or a {@link Resource}, and closes the one that it replaces. */
+    /**
+     * Keeps a handle under a key such as a {@link TaskId} or a {@link Resource}, and closes the one that it replaces.
+     *
+     * @throws NotAppliedException if the thread was interrupted. Its caller will never hear of the grant, so that is released
+     */
     public void keep(Object key, AutoCloseable handle) {
+        if (Thread.interrupted()) {
+            closeQuietly(handle);
+            throw NotAppliedException.interrupted("taking " + key + ", which is free again");
+        }
         AutoCloseable toClose;
         synchronized (this) {
             toClose = closed ? handle : handles.put(key, handle);
