@@ -1,6 +1,7 @@
 package dev.coord.runtime;
 
 import dev.coord.NotAppliedException;
+import dev.coord.core.transfer.Heap;
 import dev.coord.runtime.yaml.JsonValues;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
@@ -26,9 +27,13 @@ public final class TaskFile {
      * Reads a file. One named {@code .jsonl}, {@code .ndjson} or {@code .json} is JSON, and any other YAML. It holds tasks one
      * after another, or a list of them, at the top or under {@code tasks}.
      *
-     * @throws NotAppliedException naming the line of the first mistake
+     * @throws NotAppliedException naming the line of the first mistake, or the limit that the file is past
      */
     public static List<TaskSpec> read(Path file) {
+        return Heap.read(file, () -> parse(file));
+    }
+
+    private static List<TaskSpec> parse(Path file) {
         YamlValue top = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.(jsonl|ndjson|json)")
                 ? JsonValues.read(file, MAX_BYTES)
                 : Yaml.read(file, MAX_BYTES);

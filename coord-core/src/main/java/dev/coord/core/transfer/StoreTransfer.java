@@ -89,10 +89,13 @@ public final class StoreTransfer {
     /**
      * Fills an empty store from an export, whole or not at all.
      *
-     * @throws NotAppliedException if the store has content, or the export is cut or altered
+     * @throws NotAppliedException if the store has content, or the export is cut, altered or too large for the heap
      */
     public StoreSummary restore(InputStream stream) {
-        ExportFile.In in = new ExportFile.In(stream);
+        return Heap.read("The export", () -> restore(new ExportFile.In(stream)));
+    }
+
+    private StoreSummary restore(ExportFile.In in) {
         ExportFile.Header header = in.header();
         List<StoredRecord> records = Stream.generate(() -> in.read(ExportFile.RecordLine.class))
                 .limit(header.records())

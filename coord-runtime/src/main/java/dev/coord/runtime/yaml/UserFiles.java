@@ -18,8 +18,9 @@ public final class UserFiles {
     /** Returns a file's content, or refuses one that is missing, unreadable or larger than {@code maxBytes}. */
     public static byte[] bytes(Path file, int maxBytes) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(maxBytes + 1);
-            if (content.length > maxBytes) {
+            // A pipe has no size, so the read is bounded too.
+            byte[] content = Files.size(file) > maxBytes ? null : in.readNBytes(maxBytes + 1);
+            if (content == null || content.length > maxBytes) {
                 throw NotAppliedException.invalid(
                         file + " is larger than " + maxBytes + " bytes.", "Make it smaller, or split it.");
             }
