@@ -44,7 +44,7 @@ public interface Worker {
      */
     Work resume(Path directory);
 
-    /** Returns whether a task may become ready through work that is under way, with no person's help. */
+    /** Returns whether a task may become ready through work that is under way: one is held, or a live merger has one to land. */
     boolean expectsMoreWork();
 
     /** Returns the worktrees of this repository on this machine. */

@@ -19,6 +19,7 @@ import dev.coord.runtime.inspection.StoredOverview;
 import dev.coord.runtime.overview.Overview;
 import dev.coord.store.file.FileStore;
 import dev.coord.task.Branches;
+import dev.coord.task.TaskId;
 import dev.coord.task.Tasks;
 import dev.coord.watch.Archive;
 import dev.coord.watch.Audit;
@@ -194,7 +195,14 @@ public final class GitAgent implements Agent, Worker {
      */
     public Outcome<Integer> runHolding(Lease lease, List<String> command) {
         return GuardedCommand.run(
-                session, lease, Launch.of(site.directory, command).env(environment()));
+                session,
+                lease,
+                site.nameOnThisMachine(lease.grant().resource()),
+                Launch.of(site.directory, command).env(environment()));
+    }
+
+    String nameOnThisMachine(TaskId task) {
+        return site.nameOnThisMachine(task);
     }
 
     Session session() {

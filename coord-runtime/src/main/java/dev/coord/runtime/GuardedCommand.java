@@ -9,6 +9,7 @@ import dev.coord.core.lease.SingleUse;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
+import dev.coord.git.process.Orphans;
 import dev.coord.lease.Lease;
 import dev.coord.runtime.work.Wrapping;
 import java.util.Optional;
@@ -18,13 +19,14 @@ import java.util.concurrent.atomic.AtomicReference;
 final class GuardedCommand {
     private GuardedCommand() {}
 
-    static Outcome<Integer> run(Session session, Lease lease, Launch launch) {
+    static Outcome<Integer> run(Session session, Lease lease, String grantName, Launch launch) {
         Optional<Refusal> repeat = SingleUse.claim(session, lease.token()).refusal();
         if (repeat.isPresent()) {
             return Outcome.refused(repeat.get());
         }
         try {
-            return lease.renew().flatMap(grant -> await(lease, launch));
+            Orphans.end(grantName);
+            return lease.renew().flatMap(grant -> await(lease, launch.under(grantName)));
         } finally {
             Wrapping.releaseIfPossible(lease::close);
         }

@@ -12,12 +12,15 @@ import dev.coord.core.queue.Queues;
 import dev.coord.core.work.Workshop;
 import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
+import dev.coord.git.process.Orphans;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.github.client.GitHub;
+import dev.coord.lease.Resource;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.config.TargetPlacement;
 import dev.coord.runtime.queue.GitQueues;
 import dev.coord.spi.repository.RepositoryPaths;
+import dev.coord.task.TaskId;
 import dev.coord.work.Manifest;
 import dev.coord.work.WorkSettings;
 import java.nio.file.Path;
@@ -119,7 +122,8 @@ final class Site {
                 queues = queues.heldTo(
                         new TargetPlacement(repository().git(), settings.work().remote(), checkouts::target));
             }
-            workshop = new Workshop(checkouts, settings.work(), mechanisms, queues);
+            workshop = new Workshop(
+                    checkouts, settings.work(), mechanisms, queues, task -> Orphans.end(nameOnThisMachine(task)));
         }
         return workshop;
     }
@@ -145,6 +149,27 @@ final class Site {
                 .mapToLong(manifest -> manifest.token().value())
                 .max()
                 .orElse(0);
+    }
+
+    /** Returns a name for a task that it has in every clone on this machine, and that no other store's task has. */
+    String nameOnThisMachine(TaskId task) {
+        return String.join("\n", storeOnThisMachine(), name, "task", task.value());
+    }
+
+    /** The same for what a lease is on. */
+    String nameOnThisMachine(Resource resource) {
+        String scope = switch (resource.kind()) {
+            case BRANCH, PRESENCE, MERGER -> name;
+            case NAMED, MUTEX, ROLE -> "";
+        };
+        return String.join("\n", storeOnThisMachine(), scope, resource.kind().name(), resource.name());
+    }
+
+    /** A store with no URL is known by the repository that uses it. */
+    private String storeOnThisMachine() {
+        Map<String, String> environment = shared.environment();
+        Path place = found.map(GitRepository::coordDir).orElse(directory);
+        return environment.getOrDefault("COORD_STORE", "file:" + place) + "\n" + environment.get("COORD_NAMESPACE");
     }
 
     /** Returns another configured repository under the same store. */

@@ -3,6 +3,8 @@ package dev.coord.runtime;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.WaitingFor;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.work.Supervisor;
 import dev.coord.runtime.work.TaskCommand;
@@ -25,7 +27,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Starts a task, runs a command in its worktree while the lease renews itself, submits if the command succeeds, and
- * releases. If the grant is lost, the command and all that it started are ended.
+ * releases. If the grant is lost, the command and all that it started are ended. If this process is killed, they are
+ * ended when the task is next started on this machine.
  *
  * <p>The command gets {@code COORD_AGENT}, {@code COORD_TASK}, {@code COORD_BRANCH}, {@code COORD_TOKEN} and
  * {@code COORD_BRIEF}, a file with the task and its last rejection, and {@linkplain GitAgent#environment() what leads it to
@@ -35,6 +38,8 @@ public final class TaskRunner {
     private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
     private static final int MOST_TASKS_FAILED_IN_A_ROW = 10;
+    private static final Set<WaitingFor> NEED_SOMEBODY =
+            Set.of(WaitingFor.PAUSED, WaitingFor.APPROVAL, WaitingFor.RED_TARGET, WaitingFor.DEPENDENCY);
 
     private final GitAgent agent;
     private final List<String> command;
@@ -106,8 +111,9 @@ public final class TaskRunner {
 
     /**
      * Takes the scheduler's choice again and again, until no task is ready within the request's wait and none is
-     * {@linkplain Worker#expectsMoreWork expected}. A task that keeps failing is parked, so this ends. It also
-     * ends once it has failed at ten different tasks in a row, so that a broken command does not park the whole backlog.
+     * {@linkplain Worker#expectsMoreWork expected}. That includes waiting for an entry that a live merger
+     * holds back, as for a pause or an approval. A task that keeps failing is parked. This also ends
+     * once it has failed at ten different tasks in a row, so that a broken command does not park the whole backlog.
      *
      * @param afterEach told of each attempt as it ends
      * @return the attempts; refused if a start is refused for any reason but that nothing is ready
@@ -123,13 +129,12 @@ public final class TaskRunner {
         }
         List<RunResult> results = new ArrayList<>();
         Set<TaskId> failing = new HashSet<>();
+        Set<String> told = new HashSet<>();
         StartRequest next = request;
-
         boolean lastLook = false;
         while (true) {
             Outcome<Work> outcome = agent.start(next);
             if (outcome instanceof Outcome.Ok<Work> started) {
-
                 RunResult result = attempt(started.value());
                 results.add(result);
                 afterEach.accept(result);
@@ -149,11 +154,33 @@ public final class TaskRunner {
                 // The last landing may have come between the refusal and this question, so one more look follows.
                 lastLook = !agent.expectsMoreWork();
                 next = request.waitingUpTo(lastLook ? Duration.ZERO : BETWEEN_LOOKS);
+                if (!lastLook) {
+                    tellOfHeldEntries(told);
+                }
+            }
+        }
+    }
+
+    /** Such a wait lasts until somebody acts, so it must not be silent. */
+    private void tellOfHeldEntries(Set<String> told) {
+        for (QueueEntry entry : agent.queue().status().open()) {
+            if (entry.task() != null
+                    && entry.waitingFor() != null
+                    && NEED_SOMEBODY.contains(entry.waitingFor())
+                    && told.add(entry.id() + " " + entry.waitingFor())) {
+                LOG.warn("Waiting for task {} to land. {}", entry.task(), entry.waitingOn());
             }
         }
     }
 
     private RunResult attempt(Work work) {
-        return new TaskCommand(command, environment, commits, output, supervisor).run(agent.session(), work);
+        return new TaskCommand(
+                        command,
+                        environment,
+                        commits,
+                        output,
+                        supervisor,
+                        agent.nameOnThisMachine(work.task().id()))
+                .run(agent.session(), work);
     }
 }

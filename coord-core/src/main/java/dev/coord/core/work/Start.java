@@ -218,6 +218,8 @@ final class Start {
         renewal.start();
         String failure = null;
         try {
+            // Before the hand-over, so that the earlier work stands still while it is copied.
+            workshop.endOrphans().accept(grant.task().id());
             // Only now is it certain that the target has everything that the task depends on.
             CommitId target = checkouts.freshTarget();
             Checkout checkout;

@@ -6,7 +6,6 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.task.TaskRules;
 import dev.coord.core.worktree.StoredWorktrees;
 import dev.coord.queue.QueueStatus;
-import dev.coord.queue.WaitingFor;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.task.Task;
 import dev.coord.task.TaskState;
@@ -51,10 +50,7 @@ final class StoredWorker implements Worker {
             return true;
         }
         QueueStatus queue = workshop.queues().open(session).status();
-        return queue.merger() != null
-                && queue.open().stream()
-                        .anyMatch(entry -> entry.task() != null
-                                && (entry.waitingFor() == null || entry.waitingFor() == WaitingFor.CHECK));
+        return queue.merger() != null && queue.open().stream().anyMatch(entry -> entry.task() != null);
     }
 
     @Override

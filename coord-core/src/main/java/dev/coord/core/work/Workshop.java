@@ -4,11 +4,23 @@ import dev.coord.core.agent.Mechanisms;
 import dev.coord.core.engine.Session;
 import dev.coord.core.queue.Queues;
 import dev.coord.spi.worktree.Checkouts;
+import dev.coord.task.TaskId;
 import dev.coord.work.WorkSettings;
 import dev.coord.work.Worker;
+import java.util.function.Consumer;
 
-/** What the workers of one coordinator share in one repository. It is safe for many threads. */
-public record Workshop(Checkouts checkouts, WorkSettings settings, Mechanisms mechanisms, Queues queues) {
+/**
+ * What the workers of one coordinator share in one repository. It is safe for many threads.
+ *
+ * @param endOrphans ends what a task's dead holders have left running on this machine
+ */
+public record Workshop(
+        Checkouts checkouts, WorkSettings settings, Mechanisms mechanisms, Queues queues, Consumer<TaskId> endOrphans) {
+    /** Makes a workshop whose workers start no commands. */
+    public Workshop(Checkouts checkouts, WorkSettings settings, Mechanisms mechanisms, Queues queues) {
+        this(checkouts, settings, mechanisms, queues, task -> {});
+    }
+
     /** Returns the worker that acts through a session, with its request id if it has one. */
     public Worker worker(Session session) {
         return new StoredWorker(this, session);

@@ -24,6 +24,7 @@ public final class Child implements AutoCloseable {
     private final Spool out;
     private final Spool err;
     private final @Nullable Relay relay;
+    private final Orphans.Note note;
     private final AtomicReference<Exit> exit = new AtomicReference<>();
     private final Thread onShutdown;
 
@@ -35,7 +36,8 @@ public final class Child implements AutoCloseable {
             boolean sparesDaemons,
             Spool out,
             Spool err,
-            @Nullable Relay relay) {
+            @Nullable Relay relay,
+            Orphans.Note note) {
         this.program = program;
         this.process = process;
         this.tree = tree;
@@ -45,6 +47,7 @@ public final class Child implements AutoCloseable {
         this.out = out;
         this.err = err;
         this.relay = relay;
+        this.note = note;
         onShutdown = new Thread(this::cancel, "coord-end-child");
         if (!sparesDaemons && !unlessShuttingDown(() -> Runtime.getRuntime().addShutdownHook(onShutdown))) {
             cancel();
@@ -136,7 +139,8 @@ public final class Child implements AutoCloseable {
     @Override
     public void close() {
         try (out;
-                err) {
+                err;
+                note) {
             cancel();
             closeInput();
             if (!sparesDaemons) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * output is captured, it may run for ten minutes, and all that it started ends with it.
  *
  * <p>The child inherits this process's environment without the variables that tie Git to one repository, so coord also
- * works from inside a Git hook. A launch is not safe for many threads.
+ * works from inside a Git hook, and with its own directory as {@code PWD}. A launch is not safe for many threads.
  */
 public final class Launch {
     private static final List<String> REPOSITORY_VARIABLES = List.of(
@@ -53,6 +53,7 @@ public final class Launch {
     private String tag = UUID.randomUUID().toString();
     private byte[] input = new byte[0];
     private @Nullable Relay relay;
+    private @Nullable String grant;
     private boolean interactive;
     private boolean sparesDaemons;
 
@@ -138,6 +139,12 @@ public final class Launch {
         return this;
     }
 
+    /** Says what the child works under, so that {@link Orphans#end} can end it for the next holder if this process is killed. */
+    public Launch under(@Nullable String grant) {
+        this.grant = grant;
+        return this;
+    }
+
     /** Lets what the child started live on if it ends by itself, as Git's credential cache and maintenance must. */
     public Launch spareDaemons() {
         sparesDaemons = true;
@@ -154,12 +161,14 @@ public final class Launch {
         if (Thread.currentThread().isInterrupted()) {
             throw NotAppliedException.interrupted("starting " + program());
         }
+        variables.computeIfAbsent("PWD", name -> workingDirectory());
         builder.command(NativeText.command(words, variables)).environment().putAll(variables);
         ProcessTree.mark(builder.environment(), tag);
         // Files, not pipes: a child never blocks on a full pipe, and a daemon that inherits one cannot hold us up.
         Spool in = new Spool();
         Spool out = new Spool();
         Spool err = new Spool();
+        Orphans.Note note = Orphans.note(grant, tag);
         boolean started = false;
         try (in) {
             if (input.length > 0) {
@@ -174,6 +183,7 @@ public final class Launch {
                 builder.redirectError(err.create(new byte[0]));
             }
             Process process = spawn();
+            note.started(process.toHandle());
             if (relay != null) {
                 relay.start(process);
             }
@@ -184,7 +194,15 @@ public final class Launch {
             }
             started = true;
             return new Child(
-                    program(), process, new ProcessTree(process, tag), timeout, sparesDaemons, out, err, relay);
+                    program(),
+                    process,
+                    new ProcessTree(process.toHandle(), tag),
+                    timeout,
+                    sparesDaemons,
+                    out,
+                    err,
+                    relay,
+                    note);
         } catch (IOException e) {
             throw NotAppliedException.unavailable(
                     "Cannot keep the output of " + program() + ": " + e, "Check the temporary directory.", e);
@@ -192,6 +210,7 @@ public final class Launch {
             if (!started) {
                 out.close();
                 err.close();
+                note.close();
             }
         }
     }
@@ -200,6 +219,19 @@ public final class Launch {
     public Finished run() {
         try (Child child = start()) {
             return new Finished(child.await(), child.output(), child.errors());
+        }
+    }
+
+    /** A shell mends an inherited {@code PWD}, and other programs believe it. One that leads here by a link is kept. */
+    private String workingDirectory() {
+        try {
+            Path real = directory.toRealPath();
+            String inherited = builder.environment().getOrDefault("PWD", "");
+            boolean leadsHere = inherited.startsWith("/")
+                    && new File(inherited).getCanonicalPath().equals(real.toString());
+            return leadsHere ? inherited : real.toString();
+        } catch (IOException e) {
+            return directory.toAbsolutePath().toString();
         }
     }
 

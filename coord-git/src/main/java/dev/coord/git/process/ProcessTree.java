@@ -4,13 +4,16 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * A child process and all that it started. An orphan has no parent to be found through, so each tree also has a tag in
@@ -23,15 +26,18 @@ public final class ProcessTree {
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+    /** Where the start time is in a process's {@code stat}, counted from the end of its name. */
+    private static final int START_FIELD = 20;
+
     private final Set<ProcessHandle> members = new LinkedHashSet<>();
     private final String mark;
 
-    ProcessTree(Process root, String tag) {
+    ProcessTree(ProcessHandle root, String tag) {
         this(tag);
-        members.add(root.toHandle());
+        members.add(root);
     }
 
-    private ProcessTree(String tag) {
+    ProcessTree(String tag) {
         mark = markOf(tag);
     }
 
@@ -47,6 +53,30 @@ public final class ProcessTree {
 
     private static String markOf(String tag) {
         return "[" + UUID.nameUUIDFromBytes(tag.getBytes(StandardCharsets.UTF_8)) + "]";
+    }
+
+    /** Returns whether this process is one of the tree's own. */
+    synchronized boolean holdsThisProcess() {
+        return Stream.iterate(
+                        Optional.of(ProcessHandle.current()),
+                        Optional::isPresent,
+                        child -> child.flatMap(ProcessHandle::parent))
+                .flatMap(Optional::stream)
+                .anyMatch(process ->
+                        members.contains(process) || proc(process, "environ").contains(mark));
+    }
+
+    /**
+     * Returns words for a process that no other has, before or after it; none once it has ended. Linux counts a start in
+     * ticks since the boot, which setting the clock does not move.
+     */
+    static Optional<String> identity(ProcessHandle process) {
+        String stat = proc(process, "stat");
+        Optional<String> start = stat.isEmpty()
+                ? process.info().startInstant().map(Instant::toString)
+                : Optional.of(stat.substring(stat.lastIndexOf(')')).split(" ", -1)[START_FIELD] + "@"
+                        + proc("sys/kernel/random/boot_id").strip());
+        return start.filter(known -> isRunning(process)).map(known -> process.pid() + "/" + known);
     }
 
     /** Remembers the present members, in case they are orphaned. */
@@ -99,8 +129,11 @@ public final class ProcessTree {
     }
 
     static String proc(ProcessHandle process, String file) {
-        try (var in =
-                new FileInputStream(PROC.resolve(process.pid() + "/" + file).toFile())) {
+        return proc(process.pid() + "/" + file);
+    }
+
+    private static String proc(String file) {
+        try (var in = new FileInputStream(PROC.resolve(file).toFile())) {
             return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
             // It has ended or is another user's, or this system has no such files.

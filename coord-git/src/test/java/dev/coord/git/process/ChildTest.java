@@ -28,6 +28,12 @@ class ChildTest {
     }
 
     @Test
+    void pwdIsTheChildsOwnDirectory() throws IOException {
+        assertThat(Launch.of(dir, List.of("printenv", "PWD")).run().line())
+                .isEqualTo(dir.toRealPath().toString());
+    }
+
+    @Test
     void capturesBothStreamsAndTheStatus() {
         Finished finished = sh("cat; echo bad >&2; exit 3")
                 .input("é\0b\0".getBytes(StandardCharsets.UTF_8))

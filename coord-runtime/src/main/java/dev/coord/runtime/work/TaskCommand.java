@@ -33,13 +33,25 @@ import org.jspecify.annotations.Nullable;
  * A command, and how it is run on a task that has been started.
  *
  * @param output where its output goes; null for this process's own
+ * @param grantName what the command runs {@linkplain Launch#under under}; null if the next holder need not find it
  */
 public record TaskCommand(
         List<String> command,
         Map<String, String> environment,
         boolean commits,
         @Nullable Path output,
-        @Nullable Supervisor supervisor) {
+        @Nullable Supervisor supervisor,
+        @Nullable String grantName) {
+    /** Makes a command that is left running if this process is killed. */
+    public TaskCommand(
+            List<String> command,
+            Map<String, String> environment,
+            boolean commits,
+            @Nullable Path output,
+            @Nullable Supervisor supervisor) {
+        this(command, environment, commits, output, supervisor, null);
+    }
+
     /** Runs the command, submits or fails, and releases the work. */
     public RunResult run(Session session, Work work) {
         boolean isFirst = false;
@@ -117,6 +129,7 @@ public record TaskCommand(
                     .env(environment)
                     .env(work.manifest().environment())
                     .env("COORD_BRIEF", brief.file().toString())
+                    .under(grantName)
                     .timeout(Limits.LONGEST);
             if (supervisor != null) {
                 return supervise(supervisor, work, launch, loss);

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.lease.Lease;
+import dev.coord.queue.EntryId;
 import dev.coord.queue.Merger;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.WaitingFor;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.RunResult;
@@ -28,6 +32,36 @@ import org.junit.jupiter.api.Test;
 class TaskRunnerTest extends Fleet {
     private TaskRunner runner(String script) {
         return TaskRunner.of(gitAgent("a"), List.of("sh", "-c", script)).outputTo(dir.resolve("output"));
+    }
+
+    @Test
+    void untilEmptyWaitsForAnEntryThatALiveMergerHolds() throws Exception {
+        queueSettings = QueueSettings.builder().approvals(1).build();
+        tasks().addAll(List.of(spec("t", "First"), spec("u", "Second", "t")));
+        TaskRunner runner = runner("touch $COORD_TASK").committing();
+        runner.run(StartRequest.task("t")).orElseThrow();
+        EntryId first = task("t").entry();
+        queue().pause("lunch");
+
+        try (Merger merger = startMerger()) {
+            merger.awaitIdle(Duration.ofMinutes(2));
+            assertThat(queue().status().open())
+                    .extracting(QueueEntry::waitingFor)
+                    .containsExactly(WaitingFor.PAUSED);
+            assertThat(worker("a").expectsMoreWork()).isTrue();
+            CompletableFuture<List<RunResult>> run = CompletableFuture.supplyAsync(() -> runner.runUntilEmpty(
+                            StartRequest.next(),
+                            result -> queue().approve(task("u").entry()).orElseThrow())
+                    .orElseThrow());
+
+            queue().resume();
+            merger.awaitIdle(Duration.ofMinutes(2));
+            assertThat(worker("a").expectsMoreWork()).isTrue();
+            queue().approve(first).orElseThrow();
+
+            assertThat(run.get()).extracting(RunResult::task).containsExactly(new TaskId("u"));
+        }
+        assertThat(task("u").state()).isEqualTo(TaskState.DONE);
     }
 
     @Test
