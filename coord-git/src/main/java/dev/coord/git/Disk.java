@@ -111,11 +111,21 @@ public final class Disk {
 
     /** Returns a number that changes when any file beneath a directory is written, added or removed. */
     public static long fingerprint(Path directory) {
+        return fingerprint(directory, false);
+    }
+
+    /** A local clone shares its objects with its origin by hard links, and Git touches an object that it would write again. */
+    private static long fingerprint(Path directory, boolean amongGitObjects) {
         long sum = 0;
         for (Path child : list(directory)) {
             var file = io(() -> Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
-            sum = 31 * sum + Objects.hash(child.getFileName(), file.size(), file.lastModifiedTime());
-            sum = 31 * sum + (file.isDirectory() ? fingerprint(child) : 0);
+            sum = 31 * sum
+                    + Objects.hash(child.getFileName(), file.size(), amongGitObjects ? 0 : file.lastModifiedTime());
+            if (file.isDirectory()) {
+                boolean objects =
+                        amongGitObjects || (child.endsWith("objects") && exists(child.resolveSibling("HEAD")));
+                sum = 31 * sum + fingerprint(child, objects);
+            }
         }
         return sum;
     }
