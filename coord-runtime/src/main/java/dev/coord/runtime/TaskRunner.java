@@ -106,7 +106,13 @@ public final class TaskRunner {
      * @throws NotAppliedException if the command cannot be started or the thread is interrupted; the task is released
      */
     public Outcome<RunResult> run(StartRequest request) {
-        return agent.start(request).map(this::attempt);
+        Outcome<Work> started = agent.start(request);
+        // Only a repeated request is refused so: its first answer was a grant that has ended since.
+        return started.refusal()
+                .filter(refusal -> refusal.code() == ErrorCode.STALE_TOKEN)
+                .map(ended -> Outcome.<RunResult>ok(new RunResult.Lost(
+                        new TaskId(String.valueOf(ended.details().get("task"))), ended)))
+                .orElseGet(() -> started.map(this::attempt));
     }
 
     /**

@@ -199,15 +199,17 @@ final class Start {
                 unfinished.complete(preparation, made.get().worktree());
             }
             Outcome<Renewed> held = plain.update(tx -> ManifestRules.renew(tx, manifest, null));
+            if (held instanceof Outcome.Refused<Renewed> ended) {
+                preparation.finish();
+                return Outcome.refused(
+                        ended.reason().with("task", grant.task().id().value()));
+            }
             if (made.isPresent()) {
                 return held.map(renewed -> {
                     SelfRenewal renewal = renewal(grant);
                     renewal.renewed(renewed);
                     return handle(made.get(), grant, renewal);
                 });
-            }
-            if (!held.isOk()) {
-                preparation.finish();
             }
             return held.flatMap(renewed -> build(grant, preparation));
         }
