@@ -29,8 +29,8 @@ class HugeFilesTest {
     @CsvSource({
         "tasks.jsonl, task import tasks.jsonl, 67108864 bytes",
         "tasks.yaml, task import tasks.yaml, 67108864 bytes",
-        "unused, task import /dev/zero, heap of 128 MiB",
-        "export, store import export, heap of 128 MiB",
+        "unused, task import /dev/zero, in Java's heap of",
+        "export, store import export, in Java's heap of",
         "coord.yaml, task list, 1048576 bytes",
         "body, task add t --body @body, 131072 bytes",
         "flow.yaml, workflow run flow.yaml, 131072 bytes"

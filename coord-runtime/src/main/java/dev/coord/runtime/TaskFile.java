@@ -1,7 +1,7 @@
 package dev.coord.runtime;
 
 import dev.coord.NotAppliedException;
-import dev.coord.core.transfer.Heap;
+import dev.coord.core.engine.Heap;
 import dev.coord.runtime.yaml.JsonValues;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;

@@ -31,7 +31,11 @@ public final class UnrecordedLandings {
     private final Session session;
     private final String defaultTarget;
 
-    /** @param wouldLandAgain whether the store has its task as still to be done */
+    /**
+     * A landing on a target.
+     *
+     * @param wouldLandAgain whether the store has its task as still to be done
+     */
     public record Found(String target, Origin landing, boolean wouldLandAgain) {}
 
     UnrecordedLandings(Queues queues, Session session, String defaultTarget) {

@@ -4,6 +4,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Heap;
 import dev.coord.core.engine.StoreFormat;
 import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.Key;

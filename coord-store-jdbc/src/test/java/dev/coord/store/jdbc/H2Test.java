@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,7 +77,7 @@ class H2Test extends DatabaseTest {
         Supplier<Integer> mostHolders = () -> IntStream.range(0, 1000)
                 .map(round -> connections.readLocked(sql -> {
                     int count = holders.incrementAndGet();
-                    Thread.yield();
+                    LockSupport.parkNanos(1);
                     holders.decrementAndGet();
                     return count;
                 }))

@@ -1,4 +1,4 @@
-package dev.coord.core.transfer;
+package dev.coord.core.engine;
 
 import dev.coord.NotAppliedException;
 import java.util.function.Supplier;
