@@ -4,7 +4,7 @@ import dev.coord.Limits;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
-import dev.coord.runtime.catalogue.Holdings;
+import dev.coord.runtime.catalogue.HeldGrants;
 import dev.coord.runtime.catalogue.Reply;
 import java.nio.file.Path;
 import java.util.Map;
@@ -72,7 +72,7 @@ final class CommandCall implements Call, AutoCloseable {
     }
 
     @Override
-    public Optional<Holdings> holdings() {
+    public Optional<HeldGrants> heldGrants() {
         return Optional.empty();
     }
 

@@ -62,7 +62,7 @@ final class CommandRunner {
                 return print(operation.map(Help::of).orElseGet(() -> Help.overview(under(name))), json, "help");
             }
             if (name.isEmpty() && options.contains("--version")) {
-                return print(Self.version(), json, "version");
+                return print(ThisProgram.version(), json, "version");
             }
             Operation<?, ?> found = operation.orElseThrow(() -> unknown(name, rest));
             wraps = found.is(Operation.Trait.WRAPS_CHILD);

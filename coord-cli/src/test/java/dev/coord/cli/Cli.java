@@ -96,7 +96,7 @@ public record Cli(Path directory, Map<String, String> environment) {
     public Launch launch(String... words) {
         return Launch.of(
                         directory,
-                        Stream.concat(Self.command(Main.class).stream(), Stream.of(words))
+                        Stream.concat(ThisProgram.command(Main.class).stream(), Stream.of(words))
                                 .toList())
                 .env(environment)
                 .timeout(Duration.ofMinutes(5));

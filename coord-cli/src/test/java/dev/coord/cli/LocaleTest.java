@@ -28,7 +28,7 @@ class LocaleTest {
 
     @Test
     void aJavaCallerLosesNothing() {
-        List<String> words = new ArrayList<>(Self.command(Caller.class));
+        List<String> words = new ArrayList<>(ThisProgram.command(Caller.class));
         words.addAll(1, List.of("-Duser.language=tr", "-Duser.country=TR"));
 
         Finished caller = Launch.of(dir, words).env("LC_ALL", "C").run();

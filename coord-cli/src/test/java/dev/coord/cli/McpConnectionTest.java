@@ -41,7 +41,7 @@ class McpConnectionTest {
     void connect() throws IOException {
         ScratchRepository.create(dir);
         cli = Cli.in(dir).as("other");
-        server = new ProcessBuilder(Stream.concat(Self.command(Main.class).stream(), Stream.of("mcp"))
+        server = new ProcessBuilder(Stream.concat(ThisProgram.command(Main.class).stream(), Stream.of("mcp"))
                         .toList())
                 .directory(dir.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)

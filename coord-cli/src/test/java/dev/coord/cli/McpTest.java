@@ -65,7 +65,7 @@ class McpTest {
                                             List.of(
                                                     "node",
                                                     client.resolve("agent.mjs").toString()),
-                                            Self.command(Main.class),
+                                            ThisProgram.command(Main.class),
                                             List.of("mcp"))
                                     .flatMap(List::stream)
                                     .toList())
@@ -81,7 +81,7 @@ class McpTest {
 
     @Test
     void aConnectionAnswersConcurrentCallsAndReleasesAllWhenItEnds() throws Exception {
-        Process server = new ProcessBuilder(Stream.concat(Self.command(Main.class).stream(), Stream.of("mcp"))
+        Process server = new ProcessBuilder(Stream.concat(ThisProgram.command(Main.class).stream(), Stream.of("mcp"))
                         .toList())
                 .directory(repo.path().toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)

@@ -44,7 +44,7 @@ class ProcessRaceTest {
                 // Names are shared in pairs, since a name must win nothing.
                 racers.add(Launch.of(
                                 repo,
-                                Stream.concat(Self.command(Racer.class).stream(), Stream.of("racer-" + i / 2))
+                                Stream.concat(ThisProgram.command(Racer.class).stream(), Stream.of("racer-" + i / 2))
                                         .toList())
                         .interactive()
                         .timeout(Duration.ofMinutes(10))

@@ -11,7 +11,7 @@ import dev.coord.git.process.Launch;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.testkit.InMemoryStore;
 import java.io.InputStream;
 import java.net.http.HttpClient;
@@ -126,7 +126,7 @@ class ShellSnippetsTest {
                         line.replaceFirst("(^|\\s)#.*", "").split("\\s(&&?|\\|\\|?|>>?)(\\s|$)|<\\(|\\)$", -1)))
                 .map(call -> call.strip().replaceFirst("^(\\w+=\\S+ )+", ""))
                 .filter(call -> call.matches(program + " .*"))
-                .map(Words::split)
+                .map(ShellWords::split)
                 .map(words -> words.subList(1, words.size()))
                 .toList();
     }

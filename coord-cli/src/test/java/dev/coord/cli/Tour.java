@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.git.Git;
 import dev.coord.queue.Merger;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.testkit.ScratchRepository;
 import java.nio.file.Path;
 import java.util.List;
@@ -293,7 +293,8 @@ final class Tour {
         JsonNode json = exits(status, who, line).json();
         String code = json.at("/error/code").asText();
         seen.addFields(
-                ("coord " + CommandNames.of(Words.split(line)).name() + ", exit " + status + " " + code).strip(), json);
+                ("coord " + CommandNames.of(ShellWords.split(line)).name() + ", exit " + status + " " + code).strip(),
+                json);
         return json;
     }
 
@@ -301,11 +302,11 @@ final class Tour {
         assertThat(exits(status, who, line).out())
                 .as("standard output, which is the child's")
                 .isEmpty();
-        seen.add("coord " + CommandNames.of(Words.split(line)).name() + ", exit " + status, List.of());
+        seen.add("coord " + CommandNames.of(ShellWords.split(line)).name() + ", exit " + status, List.of());
     }
 
     private static Cli.Result exits(int status, Cli who, String line) {
-        Cli.Result result = who.json(Words.split(line).toArray(String[]::new));
+        Cli.Result result = who.json(ShellWords.split(line).toArray(String[]::new));
         assertThat(result.status())
                 .as("the exit status of %s: %s", line, result)
                 .isEqualTo(status);

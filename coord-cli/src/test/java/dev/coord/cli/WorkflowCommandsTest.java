@@ -225,7 +225,7 @@ class WorkflowCommandsTest {
     @Test
     void otherCommandsLoadNeitherWorkflowsNorCel() throws IOException {
         Path loaded = root.resolve("loaded");
-        List<String> words = new ArrayList<>(Self.command(Main.class));
+        List<String> words = new ArrayList<>(ThisProgram.command(Main.class));
         words.add(words.indexOf("-cp"), "-Xlog:class+load:file=" + loaded);
         words.add("status");
 

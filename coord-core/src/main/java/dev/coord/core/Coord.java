@@ -4,10 +4,10 @@ import dev.coord.Agent;
 import dev.coord.Coordinator;
 import dev.coord.claim.ClaimSettings;
 import dev.coord.core.agent.CoreAgent;
-import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.agent.SharedMechanisms;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.mutex.Lobby;
+import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.spi.Platform;
 import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.spi.store.Store;
@@ -39,7 +39,7 @@ public final class Coord {
 
         private Builder(Store store) {
             this.store = store;
-            this.patience = Engine.usualPatience(store);
+            this.patience = Engine.usualRetryTimeout(store);
         }
 
         /** Sets the source of threads, elapsed time and chance, for a test. */
@@ -69,8 +69,8 @@ public final class Coord {
         /** Opens the coordinator, which closes the store when it is closed. */
         public Coordinator open() {
             Engine engine = new Engine(store, platform, patience);
-            Mechanisms mechanisms = new Mechanisms(
-                    new Lobby(platform), new PatternReader(claims, RepositoryPaths.NONE), tasks, Set::of);
+            SharedMechanisms mechanisms = new SharedMechanisms(
+                    new LocalWaiters(platform), new PatternReader(claims, RepositoryPaths.NONE), tasks, Set::of);
             return new Coordinator() {
                 @Override
                 public Agent agent(String name) {

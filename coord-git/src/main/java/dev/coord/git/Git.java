@@ -9,7 +9,7 @@ import dev.coord.git.process.Exit;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.RawPath;
-import dev.coord.git.process.Transfer;
+import dev.coord.git.process.WatchedTransfer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,11 +108,11 @@ public final class Git {
     /** Runs a command that talks to a remote, and cuts it if it stalls. What a push that was cut has done is unknown. */
     public Finished transferOnce(String... arguments) {
         Launch launch = launch(arguments);
-        if (!Transfer.canWatch()) {
+        if (!WatchedTransfer.canWatch()) {
             launch.env("GIT_HTTP_LOW_SPEED_LIMIT", "1")
                     .env("GIT_HTTP_LOW_SPEED_TIME", Long.toString(stallTimeout().toSeconds()));
         }
-        return Transfer.run(launch, this::stallTimeout);
+        return WatchedTransfer.run(launch, this::stallTimeout);
     }
 
     /** Returns whether a transfer was ended because it made no progress. */

@@ -40,14 +40,14 @@ import java.util.Set;
 
 /** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
 public final class GitAgent implements Agent, Worker {
-    private final Site site;
+    private final RepositoryWiring wiring;
     private final Session session;
     private final Agent core;
 
-    GitAgent(Site site, Session session) {
-        this.site = site;
+    GitAgent(RepositoryWiring wiring, Session session) {
+        this.wiring = wiring;
         this.session = session;
-        this.core = new CoreAgent(session, site.mechanisms);
+        this.core = new CoreAgent(session, wiring.mechanisms);
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class GitAgent implements Agent, Worker {
 
     @Override
     public GitAgent withRequestId(String requestId) {
-        return new GitAgent(site, session.withRequestId(requestId));
+        return new GitAgent(wiring, session.withRequestId(requestId));
     }
 
     @Override
@@ -132,30 +132,36 @@ public final class GitAgent implements Agent, Worker {
 
     /** Returns the settings' thresholds with their receivers, GitHub's issues and the archive, to change or to use as they are. */
     public WatchdogSettings watchdogSettings() {
-        return watching().watchdog();
+        return watchWiring().watchdog();
     }
 
     /** Returns the archive that the settings name: by default in coord's directory, or outside a repository under {@code XDG_STATE_HOME}. */
     public Archive archive() {
-        return watching().archive();
+        return watchWiring().archive();
     }
 
     /** Shows the supervisor of this process, if it has one, a sign of life. It does not touch the store. */
     public void pulse() {
-        watching().pulse();
+        watchWiring().pulse();
     }
 
     /** Returns the backing up, moving, checking and recovery of the whole store. */
     public StoreFiles store() {
-        return new StoreFiles(site, name());
+        return new StoreFiles(wiring, name());
     }
 
     /** Returns the views of the whole fleet. */
     public Overview overview() {
-        Set<String> repositories = new HashSet<>(site.settings.repositories().keySet());
-        repositories.addAll(List.of(Caller.HOME, site.name));
+        Set<String> repositories = new HashSet<>(wiring.settings.repositories().keySet());
+        repositories.addAll(List.of(Caller.HOME, wiring.name));
         return new StoredOverview(
-                this, session, site.settings, site.findRepository(), site.github, repositories, this::storeHealth);
+                this,
+                session,
+                wiring.settings,
+                wiring.findRepository(),
+                wiring.github,
+                repositories,
+                this::storeHealth);
     }
 
     @Override
@@ -180,12 +186,12 @@ public final class GitAgent implements Agent, Worker {
 
     /** Returns the queue in front of the repository's target. */
     public MergeQueue queue() {
-        return site.workshop().queues().open(session);
+        return wiring.workerParts().queues().open(session);
     }
 
     /** Returns the variables with which a child process reaches the same store. They may hold its password. */
     public Map<String, String> environment() {
-        return site.shared.environment();
+        return wiring.shared.environment();
     }
 
     /**
@@ -197,39 +203,39 @@ public final class GitAgent implements Agent, Worker {
         return GuardedCommand.run(
                 session,
                 lease,
-                site.nameOnThisMachine(lease.grant().resource()),
-                Launch.of(site.directory, command).env(environment()));
+                wiring.nameOnThisMachine(lease.grant().resource()),
+                Launch.of(wiring.directory, command).env(environment()));
     }
 
     String nameOnThisMachine(TaskId task) {
-        return site.nameOnThisMachine(task);
+        return wiring.nameOnThisMachine(task);
     }
 
     Session session() {
         return session;
     }
 
-    Watching watching() {
-        return new Watching(site, session);
+    WatchWiring watchWiring() {
+        return new WatchWiring(wiring, session);
     }
 
     private StoreHealth storeHealth() {
-        StoreChoice choice = site.shared.store();
+        StoreChoice choice = wiring.shared.store();
         return new StoreHealth(
                 session,
                 choice.address(),
                 choice.known(),
-                site.findRepository()
+                wiring.findRepository()
                         .map(found -> new StoreHealth.InGit(
-                                () -> site.workshop()
+                                () -> wiring.workerParts()
                                         .queues()
                                         .unrecordedLandings(session)
                                         .find(),
-                                site::highestTokenInWorktrees)),
+                                wiring::highestTokenInWorktrees)),
                 FileStore::networkWarning);
     }
 
     private Worker worker() {
-        return site.workshop().worker(session);
+        return wiring.workerParts().worker(session);
     }
 }

@@ -4,12 +4,12 @@ import dev.coord.Coordinator;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.mutex.Lobby;
+import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.git.GitRepository;
 import dev.coord.git.hook.Hooks;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.config.SettingsFile;
-import dev.coord.runtime.config.Starter;
+import dev.coord.runtime.config.StarterFile;
 import dev.coord.spi.Platform;
 import dev.coord.spi.store.Store;
 import dev.coord.work.Manifest;
@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * <p>With a store of its own it also opens outside a repository; only the mechanisms that need Git then refuse.
  */
 public final class GitCoord implements Coordinator {
-    private final Site home;
-    private final Site site;
+    private final RepositoryWiring home;
+    private final RepositoryWiring wiring;
     private final boolean ownsEngine;
 
-    private GitCoord(Site home, Site site, boolean ownsEngine) {
+    private GitCoord(RepositoryWiring home, RepositoryWiring wiring, boolean ownsEngine) {
         this.home = home;
-        this.site = site;
+        this.wiring = wiring;
         this.ownsEngine = ownsEngine;
     }
 
@@ -58,7 +58,7 @@ public final class GitCoord implements Coordinator {
      * @throws NotAppliedException if there already is one
      */
     public static Path init(Path directory) {
-        return Starter.write(GitRepository.discover(directory)
+        return StarterFile.write(GitRepository.discover(directory)
                 .mainCheckout()
                 .orElseThrow(() -> NotAppliedException.invalid(
                         "A bare repository has no place for coord.yaml.", "Run this in a clone.")));
@@ -66,13 +66,13 @@ public final class GitCoord implements Coordinator {
 
     @Override
     public GitAgent agent(String name) {
-        return new GitAgent(site, site.session(name));
+        return new GitAgent(wiring, wiring.session(name));
     }
 
     /** Returns the agent of the worktree that coord was opened in, or else one named after the system's user. */
     public GitAgent defaultAgent() {
-        return agent(site.findRepository()
-                .flatMap(Site::manifest)
+        return agent(wiring.findRepository()
+                .flatMap(RepositoryWiring::manifest)
                 .map(Manifest::agent)
                 .orElseGet(() -> System.getProperty("user.name")));
     }
@@ -83,7 +83,7 @@ public final class GitCoord implements Coordinator {
      */
     public GitCoord repository(String name) {
         return new GitCoord(
-                home, Settings.isSelf(name) ? home : name.equals(site.name) ? site : home.other(name), false);
+                home, Settings.isSelf(name) ? home : name.equals(wiring.name) ? wiring : home.other(name), false);
     }
 
     /** Returns the queue in front of the repository's target, acting as the agent {@code merger}. */
@@ -93,17 +93,17 @@ public final class GitCoord implements Coordinator {
 
     /** Returns the directory that coord was opened in. */
     public Path directory() {
-        return site.directory;
+        return wiring.directory;
     }
 
     /** Returns the settings in force. */
     public Settings settings() {
-        return site.settings;
+        return wiring.settings;
     }
 
     /** Returns the Git hooks that let only the merger move a target. */
     public Hooks hooks() {
-        return Hooks.of(site.directory, site.settings.work().remote());
+        return Hooks.of(wiring.directory, wiring.settings.work().remote());
     }
 
     @Override
@@ -186,7 +186,7 @@ public final class GitCoord implements Coordinator {
                     ? Optional.of(GitRepository.discover(directory))
                     : GitRepository.find(directory);
             String name = here.filter(HomeLink::existsIn)
-                    .flatMap(Site::manifest)
+                    .flatMap(RepositoryWiring::manifest)
                     .map(Manifest::repository)
                     .orElse(Caller.HOME);
             Optional<Path> elsewhere = name.equals(Caller.HOME)
@@ -206,12 +206,16 @@ public final class GitCoord implements Coordinator {
             Engine engine = new Engine(
                     choice.store(),
                     platform,
-                    patience != null ? patience : Engine.usualPatience(choice.store()),
+                    patience != null ? patience : Engine.usualRetryTimeout(choice.store()),
                     choice.memory());
-            Site.Shared shared = new Site.Shared(engine, new Lobby(platform), choice, variables);
-            Site home = new Site(shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings, placedByFile);
+            RepositoryWiring.Shared shared =
+                    new RepositoryWiring.Shared(engine, new LocalWaiters(platform), choice, variables);
+            RepositoryWiring home = new RepositoryWiring(
+                    shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings, placedByFile);
             return new GitCoord(
-                    home, elsewhere.isEmpty() ? home : new Site(shared, name, directory, here, local), true);
+                    home,
+                    elsewhere.isEmpty() ? home : new RepositoryWiring(shared, name, directory, here, local),
+                    true);
         }
 
         private StoreChoice chooseStore(Optional<GitRepository> repository) {

@@ -5,13 +5,13 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Session;
-import dev.coord.core.lease.SingleUse;
+import dev.coord.core.lease.OncePerGrant;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
-import dev.coord.git.process.Orphans;
+import dev.coord.git.process.OrphanedCommands;
 import dev.coord.lease.Lease;
-import dev.coord.runtime.work.Wrapping;
+import dev.coord.runtime.work.BestEffort;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -20,15 +20,15 @@ final class GuardedCommand {
     private GuardedCommand() {}
 
     static Outcome<Integer> run(Session session, Lease lease, String grantName, Launch launch) {
-        Optional<Refusal> repeat = SingleUse.claim(session, lease.token()).refusal();
+        Optional<Refusal> repeat = OncePerGrant.claim(session, lease.token()).refusal();
         if (repeat.isPresent()) {
             return Outcome.refused(repeat.get());
         }
         try {
-            Orphans.end(grantName);
+            OrphanedCommands.end(grantName);
             return lease.renew().flatMap(grant -> await(lease, launch.under(grantName)));
         } finally {
-            Wrapping.releaseIfPossible(lease::close);
+            BestEffort.releaseIfPossible(lease::close);
         }
     }
 
@@ -44,7 +44,7 @@ final class GuardedCommand {
             });
             Exit exit = child.await();
             if (exit instanceof Exit.Exited exited) {
-                Wrapping.releaseIfPossible(() -> lease.release().refusal().ifPresent(loss::set));
+                BestEffort.releaseIfPossible(() -> lease.release().refusal().ifPresent(loss::set));
                 Refusal lost = loss.get();
                 return lost == null ? Outcome.ok(exited.status()) : Outcome.refused(lost);
             }

@@ -1,7 +1,7 @@
 package dev.coord.runtime;
 
 import dev.coord.Limits;
-import dev.coord.core.engine.Landmark;
+import dev.coord.core.engine.KnownCommit;
 import dev.coord.git.GitRepository;
 import dev.coord.runtime.store.KnownStores;
 import dev.coord.runtime.store.StoreAddress;
@@ -52,8 +52,8 @@ record StoreChoice(Store store, StoreAddress address, Map<String, String> enviro
         return known.map(stores -> stores.note(address));
     }
 
-    Landmark.Memory memory() {
-        return note().<Landmark.Memory>map(note -> note).orElse(Landmark.Memory.NONE);
+    KnownCommit.Memory memory() {
+        return note().<KnownCommit.Memory>map(note -> note).orElse(KnownCommit.Memory.NONE);
     }
 
     private static StoreChoice noting(

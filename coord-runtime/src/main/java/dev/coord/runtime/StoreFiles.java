@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.engine.Landmark;
+import dev.coord.core.engine.KnownCommit;
 import dev.coord.core.engine.Session;
 import dev.coord.core.transfer.Recovered;
 import dev.coord.core.transfer.StoreSummary;
@@ -30,13 +30,13 @@ import java.util.UUID;
 public final class StoreFiles {
     private static final byte[] START_OF_AN_EXPORT = "{\"coordExport\":".getBytes(UTF_8);
 
-    private final Site site;
+    private final RepositoryWiring wiring;
     private final StoreTransfer transfer;
     private final String agent;
 
-    StoreFiles(Site site, String agent) {
-        this.site = site;
-        this.transfer = StoreTransfer.of(site.shared.engine().store());
+    StoreFiles(RepositoryWiring wiring, String agent) {
+        this.wiring = wiring;
+        this.transfer = StoreTransfer.of(wiring.shared.engine().store());
         this.agent = agent;
     }
 
@@ -49,7 +49,7 @@ public final class StoreFiles {
     public StoreSummary sealAndExport(Path file) {
         return write(file, () -> {
             transfer.seal(agent);
-            site.shared.store().note().ifPresent(StoreNote::sealed);
+            wiring.shared.store().note().ifPresent(StoreNote::sealed);
         });
     }
 
@@ -82,14 +82,18 @@ public final class StoreFiles {
      * @param highestSeen the highest token or revision that any other machine has seen
      */
     public Recovered recover(long highestSeen) {
-        long seenHere =
-                site.shared.store().memory().recall().map(Landmark::revision).orElse(0L);
+        long seenHere = wiring.shared
+                .store()
+                .memory()
+                .recall()
+                .map(KnownCommit::revision)
+                .orElse(0L);
         // The coordinator's own engine takes no request once it has noticed the loss.
-        Session session = new Engine(site.shared.engine().store()).session(agent);
+        Session session = new Engine(wiring.shared.engine().store()).session(agent);
         List<TaskId> landed = new ArrayList<>();
-        for (Site one : site.withOthers()) {
+        for (RepositoryWiring one : wiring.withOthers()) {
             seenHere = Math.max(seenHere, one.highestTokenInWorktrees());
-            landed.addAll(one.workshop()
+            landed.addAll(one.workerParts()
                     .queues()
                     .unrecordedLandings(session.in(one.name))
                     .record());
@@ -105,7 +109,7 @@ public final class StoreFiles {
      * @throws NotAppliedException outside a repository, and for a store whose data ends with the process
      */
     public String use() {
-        StoreChoice choice = site.shared.store();
+        StoreChoice choice = wiring.shared.store();
         choice.known()
                 .orElseThrow(() -> NotAppliedException.invalid(
                         "Only a repository remembers a store, and only one that outlives the process.",

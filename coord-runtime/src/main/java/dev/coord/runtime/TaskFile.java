@@ -1,7 +1,7 @@
 package dev.coord.runtime;
 
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Heap;
+import dev.coord.core.engine.HeapLimit;
 import dev.coord.runtime.yaml.JsonValues;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
@@ -30,7 +30,7 @@ public final class TaskFile {
      * @throws NotAppliedException naming the line of the first mistake, or the limit that the file is past
      */
     public static List<TaskSpec> read(Path file) {
-        return Heap.read(file, () -> parse(file));
+        return HeapLimit.read(file, () -> parse(file));
     }
 
     private static List<TaskSpec> parse(Path file) {

@@ -79,7 +79,7 @@ public final class TaskRunner {
 
     /** Does what {@link #supervised(Supervision)} does, on the settings' terms. */
     public TaskRunner supervised() {
-        return supervised(agent.watching().supervision());
+        return supervised(agent.watchWiring().supervision());
     }
 
     /**
@@ -90,7 +90,7 @@ public final class TaskRunner {
      * @throws NotAppliedException if the bundles would be kept inside the repository
      */
     public TaskRunner supervised(Supervision terms) {
-        supervisor = agent.watching().supervisor(terms);
+        supervisor = agent.watchWiring().supervisor(terms);
         return this;
     }
 

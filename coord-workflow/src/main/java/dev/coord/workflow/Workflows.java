@@ -10,7 +10,7 @@ import dev.coord.runtime.Toolbox;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.workflow.operations.WorkflowOperations;
 import dev.coord.workflow.run.*;
-import dev.coord.workflow.run.Setup;
+import dev.coord.workflow.run.RunnerSettings;
 import dev.coord.workflow.run.StoredRuns;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,16 +34,16 @@ public final class Workflows {
     /** How long a run stays with a runner that has died, unless {@link #withTtl} says otherwise. */
     public static final Duration DEFAULT_TTL = Duration.ofSeconds(30);
 
-    private final Setup setup;
+    private final RunnerSettings setup;
 
-    private Workflows(Setup setup) {
+    private Workflows(RunnerSettings setup) {
         this.setup = setup;
     }
 
     /** Returns the runs as this agent sees them. The full output of each step goes to a directory under {@code outputs}. */
     public static Workflows of(Agent agent, Path outputs) {
         return new Workflows(
-                new Setup(agent, outputs.toAbsolutePath(), Map.of(), DEFAULT_TTL, Duration.ZERO, line -> {}));
+                new RunnerSettings(agent, outputs.toAbsolutePath(), Map.of(), DEFAULT_TTL, Duration.ZERO, line -> {}));
     }
 
     /** Returns the directory in which the command line keeps the steps' output for this repository. */
@@ -63,26 +63,31 @@ public final class Workflows {
     public Workflows withHandler(String name, Handler handler) {
         Map<String, Handler> handlers = new HashMap<>(setup.handlers());
         handlers.put(name, handler);
-        return new Workflows(
-                new Setup(setup.agent(), setup.outputs(), handlers, setup.ttl(), setup.patience(), setup.progress()));
+        return new Workflows(new RunnerSettings(
+                setup.agent(), setup.outputs(), handlers, setup.ttl(), setup.longestWait(), setup.progress()));
     }
 
     /** Returns these runs with another TTL for the runner's lease, which renews itself. */
     public Workflows withTtl(Duration ttl) {
-        return new Workflows(new Setup(
-                setup.agent(), setup.outputs(), setup.handlers(), Limits.ttl(ttl), setup.patience(), setup.progress()));
+        return new Workflows(new RunnerSettings(
+                setup.agent(),
+                setup.outputs(),
+                setup.handlers(),
+                Limits.ttl(ttl),
+                setup.longestWait(),
+                setup.progress()));
     }
 
     /** Returns these runs with a runner that waits this long for a live runner to go, and for each answer. By default it does not wait. */
     public Workflows withWait(Duration wait) {
-        return new Workflows(
-                new Setup(setup.agent(), setup.outputs(), setup.handlers(), setup.ttl(), wait, setup.progress()));
+        return new Workflows(new RunnerSettings(
+                setup.agent(), setup.outputs(), setup.handlers(), setup.ttl(), wait, setup.progress()));
     }
 
     /** Returns these runs with a runner that says in a line, from any thread, what it is doing. */
     public Workflows withProgress(Consumer<String> progress) {
-        return new Workflows(
-                new Setup(setup.agent(), setup.outputs(), setup.handlers(), setup.ttl(), setup.patience(), progress));
+        return new Workflows(new RunnerSettings(
+                setup.agent(), setup.outputs(), setup.handlers(), setup.ttl(), setup.longestWait(), progress));
     }
 
     /** Starts a run and drives it, as {@link #start} and {@link #resume(RunId, Workflow)} do. */

@@ -5,7 +5,7 @@ import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +36,10 @@ public final class DemoOperation {
                         "Watch scripted agents race, collide, die and land their work. It runs in a scratch repository.",
                         Options.class,
                         DemoOperation::run)
-                .text(Tally::text);
+                .text(DemoReport::text);
     }
 
-    private static Outcome<Tally> run(Call call, Options in) {
+    private static Outcome<DemoReport> run(Call call, Options in) {
         int agents = in.agents == null ? 8 : in.agents;
         if (agents < 1 || agents > MOST_AGENTS) {
             throw NotAppliedException.invalid(
@@ -48,14 +48,15 @@ public final class DemoOperation {
         if (in.from == null && (in.agents != null || in.check != null)) {
             throw NotAppliedException.invalid("--agents and --check apply to a replay.", "Add --from REPO.");
         }
-        List<String> check = in.check == null ? List.of() : Words.split(in.check);
-        try (Stage stage = new Stage(in.in, call::narrate)) {
+        List<String> check = in.check == null ? List.of() : ShellWords.split(in.check);
+        try (DemoDirectory stage = new DemoDirectory(in.in, call::narrate)) {
             return Outcome.ok(
                     in.from == null
-                            ? new Story(stage).play()
+                            ? new ScriptedDemo(stage).play()
                             : new Replay(
                                             stage,
-                                            History.cloneAndRewind(call.directory(), in.from, stage.repository()),
+                                            ReplayedHistory.cloneAndRewind(
+                                                    call.directory(), in.from, stage.repository()),
                                             agents,
                                             check)
                                     .run());

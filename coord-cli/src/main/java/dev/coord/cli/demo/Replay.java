@@ -29,13 +29,13 @@ import java.util.stream.IntStream;
 final class Replay {
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
-    private final Stage stage;
-    private final History history;
+    private final DemoDirectory stage;
+    private final ReplayedHistory history;
     private final int agents;
     private final List<String> check;
     private final Set<TaskId> retried = new HashSet<>();
 
-    Replay(Stage stage, History history, int agents, List<String> check) {
+    Replay(DemoDirectory stage, ReplayedHistory history, int agents, List<String> check) {
         this.stage = stage;
         this.history = history;
         this.agents = agents;
@@ -51,7 +51,7 @@ final class Replay {
                 .open();
     }
 
-    Tally run() {
+    DemoReport run() {
         stage.configure();
         stage.git()
                 .run(
@@ -80,7 +80,7 @@ final class Replay {
                             MergerOptions.DEFAULT.ttl(), MergerOptions.DEFAULT.poll(), own -> settings))) {
                 supervise(planner, workers);
             }
-            return Tally.read(coord, stage, history.base(), history.finalTree());
+            return DemoReport.read(coord, stage, history.base(), history.finalTree());
         }
     }
 
@@ -102,7 +102,7 @@ final class Replay {
                 return;
             }
             firstFailures.forEach(task -> retryAfterAllEarlier(planner.tasks(), task));
-            workers.forEach(worker -> Stage.expect(
+            workers.forEach(worker -> DemoDirectory.expect(
                     ProcessHandle.of(worker.pid())
                             .filter(ProcessHandle::isAlive)
                             .isPresent(),

@@ -36,14 +36,14 @@ public final class ReplayAgent {
         Git git = Git.in(work.worktree());
         Git apart = git.withEnv(
                 "GIT_INDEX_FILE", git.run("rev-parse", "--absolute-git-dir").line() + "/replay-index");
-        String entries = History.changes(git, work.task().body()).stream()
+        String entries = ReplayedHistory.changes(git, work.task().body()).stream()
                 .map(change -> change.mode() + " " + change.object() + "\t" + change.path() + "\0")
                 .collect(Collectors.joining());
         apart.run("read-tree", "HEAD");
         Finished updated = apart.launch("update-index", "-z", "--index-info")
                 .input(entries.getBytes(ISO_8859_1))
                 .run();
-        Stage.expect(updated.exitedWith(0), "the change to apply: " + updated.errors());
+        DemoDirectory.expect(updated.exitedWith(0), "the change to apply: " + updated.errors());
         git.run(
                 "reset",
                 "--quiet",

@@ -19,10 +19,10 @@ public final class ScriptedAgent {
         Deque<String> steps = new ArrayDeque<>(List.of(arguments));
         while (!steps.isEmpty()) {
             switch (steps.remove()) {
-                case "write" -> Stage.write(Path.of(steps.remove()), steps.remove());
+                case "write" -> DemoDirectory.write(Path.of(steps.remove()), steps.remove());
                 case "replace" -> {
                     Path file = Path.of(steps.remove());
-                    Stage.write(file, Files.readString(file).replace(steps.remove(), steps.remove()));
+                    DemoDirectory.write(file, Files.readString(file).replace(steps.remove(), steps.remove()));
                 }
                 case "commit" -> {
                     Git git = Git.in(Path.of("").toAbsolutePath());

@@ -1,7 +1,7 @@
 package dev.coord.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.coord.cli.Self;
+import dev.coord.cli.ThisProgram;
 import dev.coord.runtime.Toolbox;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
@@ -52,7 +52,7 @@ final class StdioServer {
         StdioTransport transport = new StdioTransport(json, out, writer);
         McpServer.async(transport)
                 .jsonMapper(json)
-                .serverInfo("coord", Self.version())
+                .serverInfo("coord", ThisProgram.version())
                 .instructions(INSTRUCTIONS.formatted(agent))
                 .capabilities(
                         McpSchema.ServerCapabilities.builder().tools(false).build())

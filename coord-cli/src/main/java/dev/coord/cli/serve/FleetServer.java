@@ -45,7 +45,7 @@ public final class FleetServer implements AutoCloseable {
     private final ExecutorService threads = new ThreadPoolExecutor(
             0, MOST_CONNECTIONS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), task -> new Thread(task, "coord-http"));
 
-    private FleetServer(HttpServer server, Gate gate, Routes routes) {
+    private FleetServer(HttpServer server, AccessControl gate, Routes routes) {
         this.server = server;
         server.createContext("/", exchange -> handle(exchange, gate, routes));
         server.setExecutor(threads);
@@ -76,7 +76,7 @@ public final class FleetServer implements AutoCloseable {
         }
     }
 
-    private static void handle(HttpExchange raw, Gate gate, Routes routes) throws IOException {
+    private static void handle(HttpExchange raw, AccessControl gate, Routes routes) throws IOException {
         Exchange exchange = new Exchange(raw);
         try (raw) {
             try {
@@ -126,7 +126,7 @@ public final class FleetServer implements AutoCloseable {
          * @throws NotAppliedException if a token is missing or weak, or the address cannot be bound
          */
         public FleetServer start() {
-            Gate gate = new Gate(address, token);
+            AccessControl gate = new AccessControl(address, token);
             Routes routes = new Routes(coord, agent);
             JDK_SETTINGS.forEach((name, value) -> System.getProperties().putIfAbsent(name, value.toString()));
             try {

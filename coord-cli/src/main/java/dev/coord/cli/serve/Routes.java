@@ -7,7 +7,7 @@ import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Catalogue;
-import dev.coord.runtime.catalogue.Holdings;
+import dev.coord.runtime.catalogue.HeldGrants;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Reply;
@@ -39,7 +39,7 @@ final class Routes {
         }
 
         @Override
-        public Optional<Holdings> holdings() {
+        public Optional<HeldGrants> heldGrants() {
             return Optional.empty();
         }
 

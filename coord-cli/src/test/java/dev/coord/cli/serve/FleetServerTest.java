@@ -203,8 +203,8 @@ class FleetServerTest {
     @Test
     void anyAddressButLoopbackNeedsAStrongToken() {
         InetSocketAddress everywhere = new InetSocketAddress(0);
-        assertThatThrownBy(() -> new Gate(everywhere, null)).hasMessageContaining("needs a token");
-        assertThatThrownBy(() -> new Gate(everywhere, "short")).hasMessageContaining("16");
+        assertThatThrownBy(() -> new AccessControl(everywhere, null)).hasMessageContaining("needs a token");
+        assertThatThrownBy(() -> new AccessControl(everywhere, "short")).hasMessageContaining("16");
     }
 
     @Test

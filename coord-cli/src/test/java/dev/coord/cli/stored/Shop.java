@@ -11,7 +11,7 @@ import dev.coord.queue.Merger;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.watch.DirectoryArchive;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.CommitResult;
 import dev.coord.spi.store.Key;
@@ -248,6 +248,6 @@ final class Shop {
     }
 
     static JsonNode call(Cli who, String line) {
-        return who.ok(Words.split(line).toArray(String[]::new));
+        return who.ok(ShellWords.split(line).toArray(String[]::new));
     }
 }

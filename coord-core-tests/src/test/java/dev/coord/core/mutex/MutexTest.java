@@ -136,7 +136,7 @@ class MutexTest {
     @Test
     void aCrowdOfThreadsAllGetTheirTurn() throws Exception {
         boolean virtual = Runtime.version().feature() >= 21;
-        int count = virtual ? 10_000 : Lobby.IN_THE_STORE * 10;
+        int count = virtual ? 10_000 : LocalWaiters.IN_THE_STORE * 10;
         ExecutorService threads = virtual
                 ? (ExecutorService) Executors.class
                         .getMethod("newVirtualThreadPerTaskExecutor")

@@ -2,10 +2,10 @@ package dev.coord.core.queue;
 
 import dev.coord.Agent;
 import dev.coord.core.agent.CoreAgent;
-import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.agent.SharedMechanisms;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.mutex.Lobby;
+import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -55,8 +55,8 @@ final class MemoryQueue implements AutoCloseable {
     }
 
     Agent agent(String name) {
-        Mechanisms mechanisms =
-                new Mechanisms(new Lobby(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, Set::of);
+        SharedMechanisms mechanisms = new SharedMechanisms(
+                new LocalWaiters(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, Set::of);
         return new CoreAgent(engine.session(name), mechanisms);
     }
 

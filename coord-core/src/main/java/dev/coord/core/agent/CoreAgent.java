@@ -35,9 +35,9 @@ import java.time.Duration;
 /** The mechanisms that need only a store. */
 public class CoreAgent implements Agent {
     private final Session session;
-    private final Mechanisms mechanisms;
+    private final SharedMechanisms mechanisms;
 
-    public CoreAgent(Session session, Mechanisms mechanisms) {
+    public CoreAgent(Session session, SharedMechanisms mechanisms) {
         this.session = session;
         this.mechanisms = mechanisms;
     }
@@ -59,7 +59,7 @@ public class CoreAgent implements Agent {
 
     @Override
     public Mutex mutex(String name) {
-        return new StoredMutex(session, mechanisms.lobby(), name);
+        return new StoredMutex(session, mechanisms.localWaiters(), name);
     }
 
     @Override

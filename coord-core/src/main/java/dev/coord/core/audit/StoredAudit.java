@@ -2,8 +2,8 @@ package dev.coord.core.audit;
 
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
@@ -97,7 +97,7 @@ public final class StoredAudit implements Audit {
         session.update(tx -> {
                     if (tx.get(KEPT).filter(kept -> kept.seq >= through).isEmpty()) {
                         tx.put(KEPT, new Kept(from, through));
-                        tx.emit(Emit.event("audit", "LogTrimmed")
+                        tx.emit(NewEvent.event("audit", "LogTrimmed")
                                 .with("through", through)
                                 .with("keptFrom", from));
                     }
@@ -125,7 +125,7 @@ public final class StoredAudit implements Audit {
         session.update(tx -> {
                     if (tx.get(next(archive)).filter(written.day()::isBefore).isEmpty()) {
                         tx.put(next(archive), written.day().plusDays(1));
-                        tx.emit(Emit.event("audit", "DayArchived")
+                        tx.emit(NewEvent.event("audit", "DayArchived")
                                 .with("day", written.day())
                                 .with("file", written.file())
                                 .with("events", written.events()));

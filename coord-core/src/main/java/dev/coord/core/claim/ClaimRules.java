@@ -7,9 +7,9 @@ import dev.coord.Refusal;
 import dev.coord.claim.ClaimId;
 import dev.coord.claim.ClaimInfo;
 import dev.coord.claim.Overlap;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
 import dev.coord.core.engine.Json;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.pattern.PathPattern;
@@ -42,7 +42,7 @@ public final class ClaimRules {
     }
 
     /** Grants a claim that lasts as long as a task's lease on its branch. */
-    public static Outcome<Declared> declareWith(Tx tx, Grant lease, List<String> patterns, boolean exclusive) {
+    public static Outcome<GrantedClaim> declareWith(Tx tx, Grant lease, List<String> patterns, boolean exclusive) {
         ClaimRecord claim = new ClaimRecord(
                 newId(tx),
                 lease.agent(),
@@ -52,7 +52,7 @@ public final class ClaimRules {
                 lease.task(),
                 null,
                 lease.resource().name());
-        return declare(tx, claim).map(overlaps -> new Declared(claim.info(lease.expiresAt()), overlaps, List.of()));
+        return declare(tx, claim).map(overlaps -> new GrantedClaim(claim.info(lease.expiresAt()), overlaps, List.of()));
     }
 
     /** Lets a task's claim outlive its lease, or with a branch, ties it to the lease on that branch again. */
@@ -106,11 +106,11 @@ public final class ClaimRules {
                 "Take that path out of the change, or submit once the claim has ended.");
     }
 
-    static Outcome<Declared> declare(Tx tx, List<String> patterns, boolean exclusive, Duration ttl) {
+    static Outcome<GrantedClaim> declare(Tx tx, List<String> patterns, boolean exclusive, Duration ttl) {
         List<ClaimInfo> lapsed = ClaimTable.takeLapsed(tx);
         ClaimRecord claim =
                 new ClaimRecord(newId(tx), tx.agent(), patterns, exclusive, tx.token(), null, tx.after(ttl), null);
-        return declare(tx, claim).map(overlaps -> new Declared(claim.info(claim.expiresAt()), overlaps, lapsed));
+        return declare(tx, claim).map(overlaps -> new GrantedClaim(claim.info(claim.expiresAt()), overlaps, lapsed));
     }
 
     static Outcome<ClaimInfo> renew(Tx tx, ClaimId id, Duration ttl) {
@@ -226,8 +226,8 @@ public final class ClaimRules {
                 .with("overlaps", blocking));
     }
 
-    private static Emit conflict(@Nullable TaskId task, List<Overlap> overlaps, boolean refused) {
-        return Emit.event("claim", "ClaimConflict")
+    private static NewEvent conflict(@Nullable TaskId task, List<Overlap> overlaps, boolean refused) {
+        return NewEvent.event("claim", "ClaimConflict")
                 .with("task", task)
                 .with("refused", refused)
                 .with("overlaps", overlaps);

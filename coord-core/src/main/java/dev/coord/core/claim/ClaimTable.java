@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coord.claim.ClaimId;
 import dev.coord.claim.ClaimInfo;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -127,8 +127,8 @@ final class ClaimTable {
                                 after.expiresAt())));
     }
 
-    static Emit event(String kind, ClaimRecord claim) {
-        return Emit.event("claim", kind)
+    static NewEvent event(String kind, ClaimRecord claim) {
+        return NewEvent.event("claim", kind)
                 .with("claim", claim.id())
                 .with("holder", claim.agent())
                 .with("patterns", claim.patterns())

@@ -9,7 +9,7 @@ import dev.coord.claim.ClaimInfo;
 import dev.coord.claim.Claims;
 import dev.coord.claim.Overlap;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.lease.Tenure;
+import dev.coord.core.lease.GrantKeeper;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,19 +18,19 @@ import java.util.function.Consumer;
 final class HeldClaim implements Claim {
     private final Engine engine;
     private final Claims claims;
-    private final Declared declared;
-    private final Tenure tenure;
+    private final GrantedClaim declared;
+    private final GrantKeeper keeper;
     private volatile ClaimInfo info;
     private volatile Duration ttl;
     private volatile boolean knownToBeOver;
 
-    HeldClaim(Engine engine, Claims claims, Declared declared, Duration ttl) {
+    HeldClaim(Engine engine, Claims claims, GrantedClaim declared, Duration ttl) {
         this.engine = engine;
         this.claims = claims;
         this.declared = declared;
         this.info = declared.claim();
         this.ttl = ttl;
-        this.tenure = new Tenure(engine, "Claim " + info.id(), requireNonNull(info.expiresAt()), ttl, false);
+        this.keeper = new GrantKeeper(engine, "Claim " + info.id(), requireNonNull(info.expiresAt()), ttl, false);
     }
 
     @Override
@@ -50,7 +50,7 @@ final class HeldClaim implements Claim {
 
     @Override
     public boolean isHeld() {
-        return tenure.isHeld();
+        return keeper.isHeld();
     }
 
     @Override
@@ -62,23 +62,23 @@ final class HeldClaim implements Claim {
 
     /** Takes in what the store says of the claim now. */
     void note(Outcome<ClaimInfo> now, Duration newTtl) {
-        now.refusal().ifPresent(tenure::lost);
+        now.refusal().ifPresent(keeper::lost);
         now.toOptional().ifPresent(live -> {
             info = live;
             ttl = newTtl;
-            tenure.renewed(requireNonNull(live.expiresAt()), newTtl);
+            keeper.renewed(requireNonNull(live.expiresAt()), newTtl);
         });
     }
 
     @Override
     public Claim keepAlive(Duration atMost, Consumer<Refusal> onLoss) {
-        tenure.keepAlive(atMost, () -> renew(ttl), onLoss);
+        keeper.keepAlive(atMost, () -> renew(ttl), onLoss);
         return this;
     }
 
     @Override
     public Outcome<ClaimInfo> release() {
-        tenure.end();
+        keeper.end();
         Outcome<ClaimInfo> outcome = claims.release(info.id());
         knownToBeOver = true;
         return outcome;

@@ -31,13 +31,13 @@ public final class StoredClaims implements Claims {
     public Outcome<Claim> declare(ClaimRequest request) {
         List<String> patterns = reader.read(request);
         return session.request(
-                        Request.of("claim.declare", Declared.class, request),
+                        Request.of("claim.declare", GrantedClaim.class, request),
                         tx -> ClaimRules.declare(tx, patterns, request.isExclusive(), request.ttl()))
                 .map(declared -> handle(declared, request.ttl()));
     }
 
     /** The answer to a repeat is the first one, and that claim may since have been renewed, or ended. */
-    private Claim handle(Declared answer, Duration ttl) {
+    private Claim handle(GrantedClaim answer, Duration ttl) {
         HeldClaim claim =
                 new HeldClaim(session.engine(), new StoredClaims(session.withRequestId(null), reader), answer, ttl);
         session.readIfRepeatable(tx -> ClaimRules.own(tx, answer.claim().id()).map(live -> live.info(live.expiresAt())))

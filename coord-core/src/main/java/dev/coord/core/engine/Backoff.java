@@ -3,7 +3,7 @@ package dev.coord.core.engine;
 import dev.coord.spi.Platform;
 import java.time.Duration;
 
-/** Pauses between tries, for a random time that doubles, until patience runs out. */
+/** Pauses between tries, for a random time that doubles, until the timeout runs out. */
 final class Backoff {
     private static final long FIRST_NANOS = 250_000;
     private static final long LONGEST_NANOS = 250_000_000;
@@ -12,9 +12,9 @@ final class Backoff {
     private final Deadline deadline;
     private long ceilingNanos;
 
-    Backoff(Duration patience, Platform platform) {
+    Backoff(Duration retryTimeout, Platform platform) {
         this.platform = platform;
-        this.deadline = Deadline.after(patience, platform);
+        this.deadline = Deadline.after(retryTimeout, platform);
     }
 
     boolean isSpent() {

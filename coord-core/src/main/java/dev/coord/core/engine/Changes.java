@@ -14,7 +14,7 @@ final class Changes {
     record Write(Row<?> row, @Nullable Object value) {}
 
     final NavigableMap<Key, Write> writes = new TreeMap<>();
-    final List<Emit> events = new ArrayList<>();
+    final List<NewEvent> events = new ArrayList<>();
 
     boolean isEmpty() {
         return writes.isEmpty() && events.isEmpty();

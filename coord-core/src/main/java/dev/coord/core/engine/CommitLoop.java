@@ -54,16 +54,16 @@ final class CommitLoop<T> {
      *
      * @param worthWaiting picks the refusals that are not the answer yet; absent on the last try
      */
-    Decided<T> run(Mode mode, @Nullable Predicate<Refusal> worthWaiting) {
+    ConfirmedOutcome<T> run(Mode mode, @Nullable Predicate<Refusal> worthWaiting) {
         boolean interrupted = Thread.interrupted();
         likely = Read.of(StoreFormat.ROW.key());
         try {
-            Backoff backoff = new Backoff(engine.patience, connection.platform);
+            Backoff backoff = new Backoff(engine.retryTimeout, connection.platform);
             boolean mayGuess = mode == Mode.WRITE && id == null;
             int failures = 0;
             do {
                 try {
-                    Optional<Decided<T>> decided = attempt(mode, mayGuess, worthWaiting);
+                    Optional<ConfirmedOutcome<T>> decided = attempt(mode, mayGuess, worthWaiting);
                     if (decided.isPresent()) {
                         return decided.get();
                     }
@@ -77,7 +77,7 @@ final class CommitLoop<T> {
                 mayGuess = false;
             } while (backoff.pause());
             throw NotAppliedException.unavailable(
-                    "Other requests kept changing the same records for " + Durations.format(engine.patience) + ".",
+                    "Other requests kept changing the same records for " + Durations.format(engine.retryTimeout) + ".",
                     "Try again.",
                     null);
         } finally {
@@ -93,13 +93,14 @@ final class CommitLoop<T> {
         return id == null ? null : id.text();
     }
 
-    private Optional<Decided<T>> attempt(Mode mode, boolean mayGuess, @Nullable Predicate<Refusal> worthWaiting) {
-        View view = new View(connection, likely, mayGuess);
+    private Optional<ConfirmedOutcome<T>> attempt(
+            Mode mode, boolean mayGuess, @Nullable Predicate<Refusal> worthWaiting) {
+        ReadSet view = new ReadSet(connection, likely, mayGuess);
         Tx tx = new Tx(view, caller, connection, worthWaiting == null);
-        Attempt<T> attempt;
+        CommitAttempt<T> attempt;
         try {
             Optional<Outcome<T>> first = firstAnswer(tx);
-            attempt = new Attempt<>(view, tx, first.orElseGet(() -> namingAFastClock(rule.decide(tx))));
+            attempt = new CommitAttempt<>(view, tx, first.orElseGet(() -> namingAFastClock(rule.decide(tx))));
             view.get(StoreFormat.ROW.key())
                     .map(StoreFormat::of)
                     .ifPresent(format -> StoreFormat.requireReadable(format.version()));
@@ -130,7 +131,7 @@ final class CommitLoop<T> {
         if (mode == Mode.READ || attempt.changesNothing()) {
             return view.isConsistent() ? Optional.of(attempt.confirmedByReading(false)) : Optional.empty();
         }
-        Optional<Decided<T>> decided = commit(attempt, tx, isAnswer);
+        Optional<ConfirmedOutcome<T>> decided = commit(attempt, tx, isAnswer);
         if (decided.isPresent() && tx.discards()) {
             engine.sweepDiscardsSoon();
         }
@@ -146,7 +147,7 @@ final class CommitLoop<T> {
                 .orElse(outcome);
     }
 
-    private Optional<Decided<T>> commit(Attempt<T> attempt, Tx tx, boolean isAnswer) {
+    private Optional<ConfirmedOutcome<T>> commit(CommitAttempt<T> attempt, Tx tx, boolean isAnswer) {
         long cursor = tx.cursor();
         if (id == null) {
             id = RequestId.generate(cursor, connection.platform);
@@ -181,7 +182,7 @@ final class CommitLoop<T> {
         return Optional.of(attempt.appliedAt(revision.getAsLong(), commit));
     }
 
-    private @Nullable Receipt receipt(RequestId requestId, Attempt<T> attempt) {
+    private @Nullable Receipt receipt(RequestId requestId, CommitAttempt<T> attempt) {
         return request == null ? null : Receipt.of(requestId.text(), request.fingerprint(caller), attempt.outcome());
     }
 

@@ -26,18 +26,18 @@ final class Connection {
     final StoreTraits traits;
     final Platform platform;
     final StoreClock clock;
-    final Continuity continuity;
-    private final Batcher batcher;
+    final LostCommitDetector lostCommitDetector;
+    private final CommitBatcher batcher;
     private final @Nullable Cache<Key, Optional<StoredRecord>> lastSeen;
     private volatile boolean closed;
 
-    Connection(Store store, Platform platform, Landmark.Memory memory) {
+    Connection(Store store, Platform platform, KnownCommit.Memory memory) {
         this.store = store;
         this.traits = store.traits();
         this.platform = platform;
         this.clock = new StoreClock(platform, traits.clockSkew());
-        this.continuity = new Continuity(store, clock.countingSleep, memory);
-        this.batcher = new Batcher(store, platform);
+        this.lostCommitDetector = new LostCommitDetector(store, clock.countingSleep, memory);
+        this.batcher = new CommitBatcher(store, platform);
         this.lastSeen = traits.cheapReads()
                 ? null
                 : Caffeine.newBuilder()
@@ -51,10 +51,10 @@ final class Connection {
 
     Snapshot read(Read read) {
         requireOpen();
-        long floor = continuity.beforeCall();
+        long floor = lostCommitDetector.beforeCall();
         long asked = clock.asking();
         Snapshot snapshot = doubtingIfItFails(() -> store.read(read));
-        continuity.afterRead(floor, snapshot);
+        lostCommitDetector.afterRead(floor, snapshot);
         clock.observe(snapshot.now(), snapshot.lastSeq(), asked);
         if (lastSeen != null) {
             read.keys().forEach(key -> lastSeen.put(key, snapshot.get(key)));
@@ -64,10 +64,10 @@ final class Connection {
 
     CommitResult commit(Commit commit) {
         requireOpen();
-        long floor = continuity.beforeCommit();
+        long floor = lostCommitDetector.beforeCommit();
         long asked = clock.asking();
         CommitResult result =
-                continuity.afterCommit(floor, asked, commit, doubtingIfItFails(() -> batcher.commit(commit)));
+                lostCommitDetector.afterCommit(floor, asked, commit, doubtingIfItFails(() -> batcher.commit(commit)));
         if (result instanceof CommitResult.Applied applied) {
             clock.observe(applied.at(), applied.lastSeq(), asked);
             if (lastSeen != null) {
@@ -83,7 +83,7 @@ final class Connection {
     }
 
     EventPage events(long afterSeq, int limit) {
-        continuity.beforeCall();
+        lostCommitDetector.beforeCall();
         return doubtingIfItFails(() -> store.events(afterSeq, limit));
     }
 
@@ -91,7 +91,7 @@ final class Connection {
         try {
             return call.get();
         } catch (RuntimeException e) {
-            continuity.doubt();
+            lostCommitDetector.doubt();
             throw e;
         }
     }
@@ -117,6 +117,6 @@ final class Connection {
 
     void close() {
         closed = true;
-        continuity.save();
+        lostCommitDetector.save();
     }
 }

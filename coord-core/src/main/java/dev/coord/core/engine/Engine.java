@@ -29,37 +29,37 @@ public final class Engine implements AutoCloseable {
     private static final int PASSES_IN_A_SWEEP = 256;
 
     final Connection connection;
-    final Duration patience;
-    final Settlement settlement;
-    final Watcher watcher;
+    final Duration retryTimeout;
+    final LostReplyResolver settlement;
+    final StoreWatcher watcher;
     private final Background background;
     private final Timers timers;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final AtomicReference<Deadline> nextSweep;
 
-    /** Runs on the JVM's own threads, with the usual patience. */
+    /** Runs on the JVM's own threads, with the usual retry timeout. */
     public Engine(Store store) {
-        this(store, Platform.system(), usualPatience(store));
+        this(store, Platform.system(), usualRetryTimeout(store));
     }
 
-    /** @param patience how long one request keeps trying through conflicts and lost replies */
-    public Engine(Store store, Platform platform, Duration patience) {
-        this(store, platform, patience, Landmark.Memory.NONE);
+    /** @param retryTimeout how long one request keeps trying through conflicts and lost replies */
+    public Engine(Store store, Platform platform, Duration retryTimeout) {
+        this(store, platform, retryTimeout, KnownCommit.Memory.NONE);
     }
 
     /** @param memory lets a later process notice that the store has lost what this one committed */
-    public Engine(Store store, Platform platform, Duration patience, Landmark.Memory memory) {
+    public Engine(Store store, Platform platform, Duration retryTimeout, KnownCommit.Memory memory) {
         this.connection = new Connection(store, platform, memory);
-        this.patience = patience;
-        this.settlement = new Settlement(connection, patience);
+        this.retryTimeout = retryTimeout;
+        this.settlement = new LostReplyResolver(connection, retryTimeout);
         this.background = new Background(platform);
         this.timers = new Timers(connection.clock.countingSleep, background);
-        this.watcher = new Watcher(connection, background);
+        this.watcher = new StoreWatcher(connection, background);
         this.nextSweep = new AtomicReference<>(Deadline.after(Duration.ZERO, platform));
     }
 
     /** Returns 30 seconds, or five minutes for a store whose writes are costly. */
-    public static Duration usualPatience(Store store) {
+    public static Duration usualRetryTimeout(Store store) {
         return store.traits().cheapWrites() ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
     }
 
@@ -100,7 +100,7 @@ public final class Engine implements AutoCloseable {
 
     /** Returns the fault that every request gets once the store is known to have lost commits. */
     public Optional<NotAppliedException> lostCommits() {
-        return connection.continuity.fault();
+        return connection.lostCommitDetector.fault();
     }
 
     /** Has {@code closer} run at the start of {@link #close()}, while the store still works. Returns how to cancel that. */
@@ -130,7 +130,7 @@ public final class Engine implements AutoCloseable {
     public void awaitEventsAfter(long seq, Duration timeout) {
         Snapshot snapshot = connection.read(Read.NOTHING);
         if (snapshot.lastSeq() <= seq) {
-            watcher.await(new Watch(snapshot.revision(), Map.of(), Instant.MAX), timeout);
+            watcher.await(new WakeCondition(snapshot.revision(), Map.of(), Instant.MAX), timeout);
         }
     }
 
@@ -140,7 +140,7 @@ public final class Engine implements AutoCloseable {
         if (due.hasPassed() && nextSweep.compareAndSet(due, Deadline.after(BETWEEN_SWEEPS, platform()))) {
             try {
                 int passes = 0;
-                while (session("coord").update(Discard::sweep).orElseThrow() && passes < PASSES_IN_A_SWEEP) {
+                while (session("coord").update(ScheduledDeletion::sweep).orElseThrow() && passes < PASSES_IN_A_SWEEP) {
                     passes++;
                 }
             } catch (CoordException e) {

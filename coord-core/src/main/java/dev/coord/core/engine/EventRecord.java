@@ -24,7 +24,7 @@ record EventRecord(
         @Nullable List<String> pending,
         @Nullable String attempt,
         @Nullable Receipt receipt) {
-    static EventRecord of(Emit emit, Caller caller, @Nullable String attempt, @Nullable Receipt receipt) {
+    static EventRecord of(NewEvent emit, Caller caller, @Nullable String attempt, @Nullable Receipt receipt) {
         Map<String, Object> data = new LinkedHashMap<>(emit.data);
         if (!caller.repository().equals(Caller.HOME)) {
             data.putIfAbsent("repo", caller.repository());

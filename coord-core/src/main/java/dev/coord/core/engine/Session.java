@@ -88,7 +88,7 @@ public record Session(Engine engine, Caller caller) {
         Deadline deadline = Deadline.after(timeout, engine.platform());
         CommitLoop<T> loop = new CommitLoop<>(engine, caller, request, rule);
         while (!deadline.hasPassed()) {
-            Decided<T> decided = loop.run(CommitLoop.Mode.WRITE, worthWaiting);
+            ConfirmedOutcome<T> decided = loop.run(CommitLoop.Mode.WRITE, worthWaiting);
             if (decided.repeated()
                     || decided.outcome().refusal().filter(worthWaiting).isEmpty()) {
                 return decided.outcome();
@@ -103,7 +103,7 @@ public record Session(Engine engine, Caller caller) {
         Deadline deadline = Deadline.after(timeout, engine.platform());
         CommitLoop<T> loop = reading(query);
         while (true) {
-            Decided<T> decided = loop.run(CommitLoop.Mode.READ, null);
+            ConfirmedOutcome<T> decided = loop.run(CommitLoop.Mode.READ, null);
             T answer = decided.outcome().orElseThrow();
             if (enough.test(answer) || deadline.hasPassed()) {
                 return answer;
@@ -113,7 +113,7 @@ public record Session(Engine engine, Caller caller) {
     }
 
     private <T> T afterRequest(@Nullable String requestId, Supplier<T> step) {
-        Backoff backoff = new Backoff(engine.patience, engine.platform());
+        Backoff backoff = new Backoff(engine.retryTimeout, engine.platform());
         while (true) {
             try {
                 return step.get();

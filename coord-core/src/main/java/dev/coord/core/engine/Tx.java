@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tx {
     static final Token PENDING = new Token(-1);
 
-    private final View view;
+    private final ReadSet view;
     private final Caller caller;
     private final Connection connection;
     private final boolean lastTry;
@@ -44,7 +44,7 @@ public final class Tx {
     private Instant validUntil = Instant.MAX;
     private Instant wakeAt = Instant.MAX;
 
-    Tx(View view, Caller caller, Connection connection, boolean lastTry) {
+    Tx(ReadSet view, Caller caller, Connection connection, boolean lastTry) {
         this.view = view;
         this.caller = caller;
         this.connection = connection;
@@ -111,7 +111,7 @@ public final class Tx {
      * to somebody else, so the commit first makes sure that it has not.
      */
     public void trustToken() {
-        connection.continuity.doubt();
+        connection.lostCommitDetector.doubt();
     }
 
     /** Returns twelve random hexadecimal digits. */
@@ -145,7 +145,7 @@ public final class Tx {
         List<Key> keys = new ArrayList<>();
         rows.forEach(row -> keys.add(row.key()));
         List<Range> ranges = new ArrayList<>();
-        selections.forEach(selection -> ranges.add(Range.of(selection.prefix(), View.PAGE)));
+        selections.forEach(selection -> ranges.add(Range.of(selection.prefix(), ReadSet.PAGE)));
         view.load(keys, ranges);
     }
 
@@ -154,7 +154,7 @@ public final class Tx {
      * {@link #get}; a decision over the whole set needs a {@link Guard}.
      */
     public <T> List<T> scan(Selection<T> selection) {
-        return stream(selection, View.PAGE).toList();
+        return stream(selection, ReadSet.PAGE).toList();
     }
 
     /** Does what {@link #scan} does, fetching {@code pageSize} records at a time as the stream is consumed. */
@@ -166,7 +166,7 @@ public final class Tx {
 
     /** Returns the different parts with which the keys of a selection go on, such as the names of repositories. */
     public List<String> nextParts(Selection<?> selection) {
-        return Stream.iterate(Range.of(selection.prefix(), View.PAGE), Objects::nonNull, this::next)
+        return Stream.iterate(Range.of(selection.prefix(), ReadSet.PAGE), Objects::nonNull, this::next)
                 .flatMap(range -> view.page(range).stream())
                 .map(record -> Table.partAfter(selection.prefix(), record.key()))
                 .distinct()
@@ -188,7 +188,8 @@ public final class Tx {
     /** Stores a record that is removed some time after {@code keptFor}, unless it has been written again. */
     public <T> void putFor(Row<T> row, T value, Duration keptFor) {
         put(row, value);
-        Discard discard = new Discard(randomId(), after(keptFor), row.key().text(), PENDING);
+        ScheduledDeletion discard =
+                new ScheduledDeletion(randomId(), after(keptFor), row.key().text(), PENDING);
         write(discard.row(), discard);
         discards = true;
     }
@@ -209,7 +210,7 @@ public final class Tx {
     }
 
     /** Appends an event. */
-    public void emit(Emit event) {
+    public void emit(NewEvent event) {
         all.events.add(event);
         if (keeping) {
             kept.events.add(event);

@@ -5,9 +5,9 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.core.engine.Deadline;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Json;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
@@ -35,7 +35,7 @@ public final class StoredEventLog implements EventLog {
 
     @Override
     public Event append(String kind, Map<String, ?> data) {
-        Emit event = Emit.event("user", Limits.name("event kind", kind));
+        NewEvent event = NewEvent.event("user", Limits.name("event kind", kind));
         Map<String, Object> plain = plain(data);
         event.withAll(plain);
         return session.requestThen(
@@ -68,7 +68,7 @@ public final class StoredEventLog implements EventLog {
 
     @Override
     public Subscription subscribe(EventQuery query, Consumer<Event> listener) {
-        return new Follower(session.engine(), query, listener);
+        return new SubscriptionThread(session.engine(), query, listener);
     }
 
     @Override

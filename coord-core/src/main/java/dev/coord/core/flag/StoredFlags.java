@@ -5,7 +5,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
@@ -62,7 +62,7 @@ public final class StoredFlags implements Flags {
             }
             Flag flag = new Flag(key, value, version + 1, tx.agent(), tx.now());
             tx.put(row, flag);
-            tx.emit(Emit.event("flag", "FlagSet")
+            tx.emit(NewEvent.event("flag", "FlagSet")
                     .with("key", key)
                     .with("value", value)
                     .with("version", flag.version()));

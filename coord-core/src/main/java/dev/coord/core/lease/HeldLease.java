@@ -23,7 +23,7 @@ public final class HeldLease implements Lease {
 
     private final Session granting;
     private final Session session;
-    private final Tenure tenure;
+    private final GrantKeeper keeper;
     private volatile Grant grant;
     private volatile boolean knownToBeOver;
     private volatile boolean released;
@@ -33,7 +33,7 @@ public final class HeldLease implements Lease {
         this.granting = session;
         this.session = session.withRequestId(null);
         this.grant = grant;
-        this.tenure = new Tenure(session.engine(), grant.resource(), grant.expiresAt(), grant.ttl(), false);
+        this.keeper = new GrantKeeper(session.engine(), grant.resource(), grant.expiresAt(), grant.ttl(), false);
     }
 
     /** Returns the handle of the answer to a request. If that was a repeat, the grant may since have been renewed, or ended. */
@@ -50,7 +50,7 @@ public final class HeldLease implements Lease {
 
     @Override
     public boolean isHeld() {
-        return tenure.isHeld();
+        return keeper.isHeld();
     }
 
     @Override
@@ -64,17 +64,17 @@ public final class HeldLease implements Lease {
 
     @Override
     public Lease keepAlive(Duration atMost, Consumer<Refusal> onLoss) {
-        tenure.keepAlive(atMost, this::renew, onLoss);
+        keeper.keepAlive(atMost, this::renew, onLoss);
         return this;
     }
 
     @Override
     public <T> T whileHeld(Function<Lease, T> body) {
         if (!isHeld()) {
-            throw new RefusedException(tenure.loss().orElseGet(this::ended));
+            throw new RefusedException(keeper.loss().orElseGet(this::ended));
         }
         // A twin under the same request id has the same grant, so a refusal here must not release it.
-        SingleUse.claim(granting, token()).orElseThrow();
+        OncePerGrant.claim(granting, token()).orElseThrow();
         T result;
         try {
             result = body.apply(keepAlive(lost -> {}));
@@ -91,7 +91,7 @@ public final class HeldLease implements Lease {
 
     @Override
     public Outcome<Grant> release() {
-        tenure.end();
+        keeper.end();
         Outcome<Grant> outcome = session.update(tx ->
                 LeaseRules.heldAs(tx, grant).flatMap(live -> LeaseRules.release(tx, live.resource(), live.token())));
         knownToBeOver = true;
@@ -116,10 +116,10 @@ public final class HeldLease implements Lease {
     private void note(Outcome<Grant> now) {
         if (now instanceof Outcome.Refused<Grant> refused) {
             knownToBeOver = true;
-            tenure.lost(refused.reason());
+            keeper.lost(refused.reason());
         } else {
             grant = now.orElseThrow();
-            tenure.renewed(now.orElseThrow().expiresAt(), now.orElseThrow().ttl());
+            keeper.renewed(now.orElseThrow().expiresAt(), now.orElseThrow().ttl());
         }
     }
 
@@ -138,7 +138,7 @@ public final class HeldLease implements Lease {
             LOG.warn("{} could not be released, and stays until it expires. {}", grant.resource(), e.getMessage());
             return held && session.engine().lostCommits().isEmpty()
                     ? Optional.empty()
-                    : Optional.of(tenure.loss().orElseGet(this::ended));
+                    : Optional.of(keeper.loss().orElseGet(this::ended));
         }
     }
 

@@ -5,7 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Token;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Table;
@@ -162,9 +162,9 @@ public final class LeaseRules {
         return grant;
     }
 
-    private static Emit event(String kind, Grant grant) {
+    private static NewEvent event(String kind, Grant grant) {
         Resource resource = grant.resource();
-        return Emit.event(resource.kind() == Resource.Kind.MUTEX ? "mutex" : "lease", kind)
+        return NewEvent.event(resource.kind() == Resource.Kind.MUTEX ? "mutex" : "lease", kind)
                 .with("resource", resource.name())
                 .with("resourceKind", resource.kind())
                 .with("holder", grant.agent())

@@ -2,8 +2,8 @@ package dev.coord.core.message;
 
 import dev.coord.Limits;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
@@ -45,11 +45,11 @@ public final class StoredMessages implements Messages {
                                     tx.now(),
                                     tx.repository(),
                                     Stream.of(assumed)
-                                            .map(assumption -> Premises.fix(tx, assumption))
+                                            .map(assumption -> AssumptionChecks.fix(tx, assumption))
                                             .toList());
                             tx.put(row(to, id), message);
                             tx.bump(inbox(to));
-                            tx.emit(Emit.event("message", "MessageSent")
+                            tx.emit(NewEvent.event("message", "MessageSent")
                                     .with("message", id)
                                     .with("to", to));
                             return Outcome.ok(message);
@@ -76,7 +76,7 @@ public final class StoredMessages implements Messages {
                     Optional<MessageRecord> found = tx.get(row(tx.agent(), id));
                     found.ifPresent(message -> {
                         tx.delete(row(tx.agent(), id));
-                        tx.emit(Emit.event("message", "MessageAcknowledged")
+                        tx.emit(NewEvent.event("message", "MessageAcknowledged")
                                 .with("message", id)
                                 .with("from", message.from())
                                 .with(
@@ -95,7 +95,7 @@ public final class StoredMessages implements Messages {
                         ? List.of()
                         : session.in(message.repository())
                                 .read(tx -> message.premises().stream()
-                                        .flatMap(premise -> Premises.change(tx, premise).stream())
+                                        .flatMap(premise -> AssumptionChecks.change(tx, premise).stream())
                                         .toList()));
     }
 

@@ -4,8 +4,8 @@ import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Token;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Selection;
 import dev.coord.core.engine.Table;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The decisions of one waiter for one mutex. */
 final class MutexRules {
-    private static final Table<Ticket> TICKETS = new Table<>("mutex-ticket", Ticket.class);
+    private static final Table<PlaceInLine> TICKETS = new Table<>("mutex-ticket", PlaceInLine.class);
 
     private final Resource mutex;
     private final String ticketId;
@@ -50,10 +50,10 @@ final class MutexRules {
 
     /** Takes the mutex if it is free and nobody is ahead; otherwise joins the line, stays in it, or on the last try leaves. */
     Outcome<Grant> lock(Tx tx, Duration ttl) {
-        List<Ticket> line = line(tx);
-        Optional<Ticket> mine =
+        List<PlaceInLine> line = line(tx);
+        Optional<PlaceInLine> mine =
                 line.stream().filter(ticket -> ticket.id().equals(ticketId)).findAny();
-        Optional<Ticket> ahead =
+        Optional<PlaceInLine> ahead =
                 nearestLive(tx, line.subList(0, mine.map(line::indexOf).orElse(line.size())));
         Optional<Grant> holder = ahead.isEmpty() || tx.isLastTry() ? LeaseRules.live(tx, mutex) : Optional.empty();
         if (ahead.isEmpty() && holder.isEmpty()) {
@@ -86,13 +86,13 @@ final class MutexRules {
         return Outcome.ok(true);
     }
 
-    private List<Ticket> line(Tx tx) {
+    private List<PlaceInLine> line(Tx tx) {
         Row<Boolean> guard = guard().row();
         tx.prefetch(
                 List.of(guard, LeaseRules.row(tx, mutex)),
                 hasWaited && seenFirst == null ? List.of(tickets()) : List.of());
         if (seenFirst != null) {
-            Optional<Ticket> first =
+            Optional<PlaceInLine> first =
                     tx.get(row(ticketId)).filter(ticket -> ticket.place().equals(seenFirst));
             if (first.isPresent()) {
                 return List.of(first.get());
@@ -102,20 +102,20 @@ final class MutexRules {
             tx.guard(guard());
             return List.of();
         }
-        List<Ticket> line = tx.scan(tickets()).stream()
-                .sorted(Comparator.comparing(Ticket::place))
+        List<PlaceInLine> line = tx.scan(tickets()).stream()
+                .sorted(Comparator.comparing(PlaceInLine::place))
                 .toList();
         seenFirst = line.stream()
                 .limit(1)
                 .filter(ticket -> ticket.id().equals(ticketId))
-                .map(Ticket::place)
+                .map(PlaceInLine::place)
                 .findAny()
                 .orElse(null);
         return line;
     }
 
     /** Everyone who joins bumps the guard, so a later version than this waiter's place means that somebody may be behind. */
-    private boolean isLineEmpty(Tx tx, Optional<Ticket> mine) {
+    private boolean isLineEmpty(Tx tx, Optional<PlaceInLine> mine) {
         Optional<Token> lastJoined = tx.lastBump(guard());
         return lastJoined.isPresent()
                 && mine.filter(ticket -> ticket.place().compareTo(lastJoined.get()) < 0)
@@ -123,13 +123,13 @@ final class MutexRules {
                 && tx.scan(tickets()).isEmpty();
     }
 
-    private Selection<Ticket> tickets() {
+    private Selection<PlaceInLine> tickets() {
         return TICKETS.under(mutex.name());
     }
 
-    private Optional<Ticket> nearestLive(Tx tx, List<Ticket> ahead) {
+    private Optional<PlaceInLine> nearestLive(Tx tx, List<PlaceInLine> ahead) {
         for (int i = ahead.size() - 1; i >= 0; i--) {
-            Ticket ticket = tx.get(row(ahead.get(i).id())).orElseThrow();
+            PlaceInLine ticket = tx.get(row(ahead.get(i).id())).orElseThrow();
             if (!tx.hasPassed(ticket.expiresAt())) {
                 return Optional.of(ticket);
             }
@@ -138,33 +138,34 @@ final class MutexRules {
         return Optional.empty();
     }
 
-    private void stayInLine(Tx tx, Optional<Ticket> mine) {
-        Ticket ticket = mine.orElseGet(() -> new Ticket(ticketId, tx.agent(), tx.token(), tx.now(), tx.now()));
+    private void stayInLine(Tx tx, Optional<PlaceInLine> mine) {
+        PlaceInLine ticket =
+                mine.orElseGet(() -> new PlaceInLine(ticketId, tx.agent(), tx.token(), tx.now(), tx.now()));
         if (mine.isEmpty()) {
             tx.bump(guard());
-            tx.emit(Emit.event("mutex", "MutexWaitStarted").with("resource", mutex.name()));
+            tx.emit(NewEvent.event("mutex", "MutexWaitStarted").with("resource", mutex.name()));
         }
         if (!tx.now().isBefore(refreshAt(ticket))) {
-            ticket = new Ticket(ticketId, ticket.agent(), ticket.place(), ticket.since(), tx.after(ticketTtl));
+            ticket = new PlaceInLine(ticketId, ticket.agent(), ticket.place(), ticket.since(), tx.after(ticketTtl));
             tx.put(row(ticketId), ticket);
         }
         tx.wakeAt(refreshAt(ticket));
     }
 
-    private Instant refreshAt(Ticket ticket) {
+    private Instant refreshAt(PlaceInLine ticket) {
         return ticket.expiresAt().minusMillis(ticketTtl.toMillis() * 2 / 3);
     }
 
-    private void remove(Tx tx, Ticket ticket, String how) {
+    private void remove(Tx tx, PlaceInLine ticket, String how) {
         tx.delete(row(ticket.id()));
-        tx.emit(Emit.event("mutex", "MutexWaitEnded")
+        tx.emit(NewEvent.event("mutex", "MutexWaitEnded")
                 .with("resource", mutex.name())
                 .with("waiter", ticket.agent())
                 .with("result", how)
                 .with("waitedMillis", Duration.between(ticket.since(), tx.now()).toMillis()));
     }
 
-    private Row<Ticket> row(String id) {
+    private Row<PlaceInLine> row(String id) {
         return TICKETS.at(mutex.name(), id);
     }
 

@@ -25,12 +25,12 @@ public final class StoredMutex implements Mutex {
     private static final Duration COSTLY_TICKET_TTL = Duration.ofMinutes(2);
 
     private final Session session;
-    private final Lobby lobby;
+    private final LocalWaiters localWaiters;
     private final Resource mutex;
 
-    public StoredMutex(Session session, Lobby lobby, String name) {
+    public StoredMutex(Session session, LocalWaiters localWaiters, String name) {
         this.session = session;
-        this.lobby = lobby;
+        this.localWaiters = localWaiters;
         this.mutex = new Resource(Resource.Kind.MUTEX, name);
     }
 
@@ -72,7 +72,7 @@ public final class StoredMutex implements Mutex {
             throw NotAppliedException.interrupted("waiting for " + mutex);
         }
         Deadline deadline = Deadline.after(wait, session.engine().platform());
-        return lobby.inTurn(mutex.name(), wait, () -> {
+        return localWaiters.inTurn(mutex.name(), wait, () -> {
             try {
                 return session.await(request, deadline.remaining(), refusal -> true, tx -> rules.lock(tx, ttl));
             } catch (NotAppliedException e) {

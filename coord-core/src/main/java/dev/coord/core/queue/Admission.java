@@ -38,7 +38,12 @@ public final class Admission {
      * @param title the subject of the commit that lands; by default that of the entry's newest commit
      */
     public static Outcome<EntryId> enqueue(
-            Tx tx, Proposal proposal, String agent, @Nullable TaskId task, @Nullable String title, int priority) {
+            Tx tx,
+            SubmittedCommit proposal,
+            String agent,
+            @Nullable TaskId task,
+            @Nullable String title,
+            int priority) {
         QueueTables tables = new QueueTables(tx);
         List<EntryRecord> others = new ArrayList<>();
         for (EntryRecord open : tables.open()) {
@@ -106,7 +111,8 @@ public final class Admission {
     }
 
     /** Returns the work of the task's earlier holders, newest first, unless it is all this agent's own. */
-    private static List<Change.Inherited> inherited(Tx tx, Proposal proposal, String agent, @Nullable TaskId task) {
+    private static List<Change.Inherited> inherited(
+            Tx tx, SubmittedCommit proposal, String agent, @Nullable TaskId task) {
         List<Change.Inherited> inherited = new ArrayList<>();
         proposal.madeElsewhere()
                 .forEach((branch, commit) -> BranchRules.granted(tx, branch)
@@ -117,7 +123,7 @@ public final class Admission {
         return inherited.stream().allMatch(earlier -> agent.equals(earlier.agent())) ? List.of() : inherited;
     }
 
-    private static List<Borrowed> borrowedFromTasks(Tx tx, Proposal proposal, @Nullable TaskId own) {
+    private static List<Borrowed> borrowedFromTasks(Tx tx, SubmittedCommit proposal, @Nullable TaskId own) {
         List<Borrowed> borrowed = new ArrayList<>();
         proposal.madeElsewhere()
                 .forEach((branch, commit) -> BranchRules.grantedTo(tx, branch)
@@ -144,7 +150,7 @@ public final class Admission {
                 .toList());
     }
 
-    static String title(@Nullable String given, Proposal proposal) {
+    static String title(@Nullable String given, SubmittedCommit proposal) {
         String text = given == null || given.isBlank() ? proposal.lineage().subject() : given;
         String line = (text.isBlank() ? "Merge " + proposal.branch() : text)
                 .replaceAll("\\p{Cc}", " ")

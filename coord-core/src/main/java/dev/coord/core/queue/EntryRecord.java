@@ -3,7 +3,7 @@ package dev.coord.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.CommitId;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.queue.Consent;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
@@ -44,7 +44,7 @@ record EntryRecord(
         List<Change.Inherited> inherited,
         List<Borrowed> borrowed,
         List<Review> reviews,
-        @Nullable Hosted hosted,
+        @Nullable EntryPullRequest hosted,
         @Nullable Ending ending) {
 
     /** A commit that belongs to another branch, and to that branch's task if it has one. */
@@ -111,7 +111,7 @@ record EntryRecord(
         return new Change(id(), task, agent, commit, title, submittedAt, inherited, strategy);
     }
 
-    Emit event(String kind) {
+    NewEvent event(String kind) {
         return QueueTables.event(kind, target)
                 .with("entry", id())
                 .with("task", task)
@@ -139,7 +139,8 @@ record EntryRecord(
         return with(borrowed, reviews, hosted, end);
     }
 
-    private EntryRecord with(List<Borrowed> owed, List<Review> answers, @Nullable Hosted pull, @Nullable Ending end) {
+    private EntryRecord with(
+            List<Borrowed> owed, List<Review> answers, @Nullable EntryPullRequest pull, @Nullable Ending end) {
         return new EntryRecord(
                 number,
                 task,

@@ -21,45 +21,47 @@ import org.slf4j.LoggerFactory;
 final class Lander {
     private static final Logger LOG = LoggerFactory.getLogger(Lander.class);
 
-    private final Post post;
+    private final MergerContext context;
     private final MergerRules rules;
-    private final Tally tally;
+    private final MergerCounts counts;
 
     /** The pins of landed entries, which are dropped when the merger has nothing better to do. */
     private final List<CommitId> landedPins = new ArrayList<>();
 
-    Lander(Post post, Token token, Tally tally) {
-        this.post = post;
-        this.tally = tally;
-        rules = new MergerRules(post.target(), token);
+    Lander(MergerContext context, Token token, MergerCounts counts) {
+        this.context = context;
+        this.counts = counts;
+        rules = new MergerRules(context.target(), token);
     }
 
     /** Commits one of the merger's rules, or throws {@code stale-token}. */
     boolean commit(BiFunction<MergerRules, Tx, Outcome<Boolean>> rule) {
-        return post.session().update(rules.fenced(tx -> rule.apply(rules, tx))).orElseThrow();
+        return context.session()
+                .update(rules.fenced(tx -> rule.apply(rules, tx)))
+                .orElseThrow();
     }
 
     /** Reads the queue, or throws {@code stale-token}, so that a replaced merger leaves its successor's intent alone. */
     QueueState read() {
-        Rule<QueueState> query = rules.fenced(tx -> Outcome.ok(QueueState.read(tx, post.target())));
-        return post.session().read(query::decide).orElseThrow();
+        Rule<QueueState> query = rules.fenced(tx -> Outcome.ok(QueueState.read(tx, context.target())));
+        return context.session().read(query::decide).orElseThrow();
     }
 
     void pause(String reason, boolean untilResumed) {
-        pause(new Control.Pause(reason, untilResumed));
+        pause(new QueueControl.Pause(reason, untilResumed));
     }
 
-    void pause(Control.Pause pause) {
+    void pause(QueueControl.Pause pause) {
         commit((rules, tx) -> rules.pause(tx, pause));
-        tally.paused(post.session()
-                .read(tx -> new QueueTables(tx).control(post.target()))
+        counts.paused(context.session()
+                .read(tx -> new QueueTables(tx).control(context.target()))
                 .pausedFor());
     }
 
     boolean reject(EntryRecord entry, Rejection rejection, String log) {
         boolean rejected = commit((rules, tx) -> rules.reject(tx, entry.id(), rejection, log));
         if (rejected) {
-            tally.rejected();
+            counts.rejected();
         }
         return rejected;
     }
@@ -69,13 +71,13 @@ final class Lander {
      *
      * @param onRefusal is told if they did not because the repository said no
      */
-    boolean land(Control.Intent intent, QueueSettings settings, Consumer<RefusedException> onRefusal) {
+    boolean land(QueueControl.Intent intent, QueueSettings settings, Consumer<RefusedException> onRefusal) {
         if (!commit((rules, tx) -> rules.intend(tx, intent, settings))) {
             return false;
         }
         CoordException fault = null;
         try {
-            post.branch().move(intent.landing());
+            context.branch().move(intent.landing());
         } catch (CoordException e) {
             fault = e;
         }
@@ -83,7 +85,7 @@ final class Lander {
         // Being outrun by an outside push is no fault.
         if (fault != null
                 && !landed
-                && post.branch().tip().equals(intent.landing().move().from())) {
+                && context.branch().tip().equals(intent.landing().move().from())) {
             if (!(fault instanceof RefusedException refusal)) {
                 throw fault;
             }
@@ -93,43 +95,43 @@ final class Lander {
     }
 
     /** The one way in which an intent ends, whoever recorded it and whatever has happened since. */
-    TargetBranch.Settlement settle(Control.Intent intent) {
-        TargetBranch.Settlement settlement = post.branch().settle(intent.landing());
+    TargetBranch.Settlement settle(QueueControl.Intent intent) {
+        TargetBranch.Settlement settlement = context.branch().settle(intent.landing());
         if (settlement == TargetBranch.Settlement.PENDING) {
             return settlement;
         }
         List<CommitId> arrived = settlement == TargetBranch.Settlement.LANDED ? whole(intent) : leftByARewind(intent);
         if (commit((rules, tx) -> rules.record(tx, intent, arrived))) {
-            tally.landed(arrived.size());
+            counts.landed(arrived.size());
             landedPins.addAll(intent.landing().commits().subList(0, arrived.size()));
         }
         return settlement;
     }
 
-    private List<CommitId> whole(Control.Intent intent) {
+    private List<CommitId> whole(QueueControl.Intent intent) {
         List<CommitId> commits = new ArrayList<>(intent.landedAs());
-        CommitId last = post.branch().landedAs(intent.landing());
+        CommitId last = context.branch().landedAs(intent.landing());
         pauseIfUnchecked(intent.landing().move().to(), last);
         commits.set(commits.size() - 1, last);
         return commits;
     }
 
     /** Somebody may have taken the target back to the middle of the batch before its landing was recorded. */
-    private List<CommitId> leftByARewind(Control.Intent intent) {
-        CommitId tip = post.branch().tip();
+    private List<CommitId> leftByARewind(QueueControl.Intent intent) {
+        CommitId tip = context.branch().tip();
         return intent.landedAs().stream()
                 .limit(intent.landedAs().size() - 1L)
-                .takeWhile(commit -> post.repository().contains(tip, commit))
+                .takeWhile(commit -> context.repository().contains(tip, commit))
                 .toList();
     }
 
     /** Only a host's own protection holds its merge to the tree that passed, and somebody may have loosened that. */
     private void pauseIfUnchecked(CommitId checked, CommitId arrived) {
         if (!arrived.equals(checked)
-                && !post.repository().changedPaths(checked, arrived).isEmpty()) {
+                && !context.repository().changedPaths(checked, arrived).isEmpty()) {
             pause(
                     "The host merged " + arrived.abbreviated() + ", whose tree is not that of " + checked.abbreviated()
-                            + ", which passed. Check " + post.target()
+                            + ", which passed. Check " + context.target()
                             + ", and have its protection require branches to be up to date.",
                     true);
         }
@@ -139,7 +141,7 @@ final class Lander {
     void tidy(int atLeast) {
         if (landedPins.size() >= atLeast) {
             try {
-                post.branch().unpin(List.copyOf(landedPins));
+                context.branch().unpin(List.copyOf(landedPins));
             } catch (CoordException e) {
                 LOG.debug("The pins of landed entries stay", e);
             }

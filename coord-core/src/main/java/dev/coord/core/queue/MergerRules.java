@@ -3,7 +3,7 @@ package dev.coord.core.queue;
 import dev.coord.CommitId;
 import dev.coord.Outcome;
 import dev.coord.Token;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
@@ -32,9 +32,9 @@ record MergerRules(String target, Token token) {
      * Records the intent to land, if the entries, their tasks, their reviews and the reports, all read afresh, allow it.
      * From here on nobody can stop the entries.
      */
-    Outcome<Boolean> intend(Tx tx, Control.Intent intent, QueueSettings settings) {
+    Outcome<Boolean> intend(Tx tx, QueueControl.Intent intent, QueueSettings settings) {
         QueueTables tables = new QueueTables(tx);
-        Control control = tables.control(target);
+        QueueControl control = tables.control(target);
         RefMove move = intent.landing().move();
         boolean reported = settings.requiredChecks().isEmpty()
                 || tables.progress(target)
@@ -68,9 +68,9 @@ record MergerRules(String target, Token token) {
      *
      * @param arrived the commits as which its first entries are on the target; the other entries are queued again
      */
-    Outcome<Boolean> record(Tx tx, Control.Intent intent, List<CommitId> arrived) {
+    Outcome<Boolean> record(Tx tx, QueueControl.Intent intent, List<CommitId> arrived) {
         QueueTables tables = new QueueTables(tx);
-        Control control = tables.control(target);
+        QueueControl control = tables.control(target);
         if (!intent.equals(control.intent())) {
             return Outcome.ok(false);
         }
@@ -124,9 +124,9 @@ record MergerRules(String target, Token token) {
     }
 
     /** Stores what the merger is doing, and keeps the reports on the commits that still matter. */
-    Outcome<Boolean> note(Tx tx, Progress progress, List<Emit> events) {
+    Outcome<Boolean> note(Tx tx, MergerProgress progress, List<NewEvent> events) {
         QueueTables tables = new QueueTables(tx);
-        Progress before = tables.progress(target);
+        MergerProgress before = tables.progress(target);
         tables.put(
                 target,
                 progress.withReports(before.reports().stream()
@@ -141,21 +141,21 @@ record MergerRules(String target, Token token) {
     }
 
     /** Pauses, unless the queue already waits for a person, whose reason stands. */
-    Outcome<Boolean> pause(Tx tx, Control.Pause pause) {
+    Outcome<Boolean> pause(Tx tx, QueueControl.Pause pause) {
         return new QueueTables(tx).control(target).isStopped()
                 ? Outcome.ok(false)
                 : QueueRules.pause(tx, target, pause);
     }
 
     /** Pauses, unless there is any reason already. */
-    Outcome<Boolean> pauseUnlessPaused(Tx tx, Control.Pause pause) {
+    Outcome<Boolean> pauseUnlessPaused(Tx tx, QueueControl.Pause pause) {
         return new QueueTables(tx).control(target).pause() != null
                 ? Outcome.ok(false)
                 : QueueRules.pause(tx, target, pause);
     }
 
     /** Ends this very pause, and none that a person has put in its place. */
-    Outcome<Boolean> lift(Tx tx, Control.Pause pause) {
+    Outcome<Boolean> lift(Tx tx, QueueControl.Pause pause) {
         return pause.equals(new QueueTables(tx).control(target).pause())
                 ? QueueRules.resume(tx, target)
                 : Outcome.ok(false);
@@ -163,7 +163,7 @@ record MergerRules(String target, Token token) {
 
     /** Ends a pause whose cause is gone. */
     Outcome<Boolean> clear(Tx tx) {
-        Control control = new QueueTables(tx).control(target);
+        QueueControl control = new QueueTables(tx).control(target);
         return control.pause() == null || control.isStopped() ? Outcome.ok(false) : QueueRules.resume(tx, target);
     }
 }

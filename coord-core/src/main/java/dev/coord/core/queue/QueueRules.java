@@ -5,7 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.TaskRules;
 import dev.coord.queue.EntryId;
@@ -80,8 +80,8 @@ public final class QueueRules {
     /** Only a pass or a failure is an answer; any other verdict takes an earlier answer back. */
     static Outcome<CommitId> report(Tx tx, String target, CommitId commit, String check, Verdict verdict) {
         QueueTables tables = new QueueTables(tx);
-        Progress progress = tables.progress(target);
-        Control.Intent intent = tables.control(target).intent();
+        MergerProgress progress = tables.progress(target);
+        QueueControl.Intent intent = tables.control(target).intent();
         boolean landing = intent != null && intent.landing().move().to().equals(commit);
         if (landing || !progress.reportable().contains(commit)) {
             return Outcome.refused(
@@ -90,11 +90,11 @@ public final class QueueRules {
                             + target + ".",
                     "See each entry's candidate with: coord queue list");
         }
-        List<Progress.Report> reports = new ArrayList<>(progress.reports());
+        List<MergerProgress.Report> reports = new ArrayList<>(progress.reports());
         reports.removeIf(
                 report -> report.commit().equals(commit) && report.check().equals(check));
         if (verdict.isPass() || verdict instanceof Verdict.Failed) {
-            reports.add(new Progress.Report(commit, check, verdict.isPass() ? null : verdict.summary()));
+            reports.add(new MergerProgress.Report(commit, check, verdict.isPass() ? null : verdict.summary()));
         }
         tables.put(target, progress.withReports(reports));
         tables.announce();
@@ -105,9 +105,9 @@ public final class QueueRules {
         return Outcome.ok(commit);
     }
 
-    static Outcome<Boolean> pause(Tx tx, String target, Control.Pause pause) {
+    static Outcome<Boolean> pause(Tx tx, String target, QueueControl.Pause pause) {
         QueueTables tables = new QueueTables(tx);
-        Control control = tables.control(target);
+        QueueControl control = tables.control(target);
         if (pause.equals(control.pause())) {
             return Outcome.ok(false);
         }
@@ -120,7 +120,7 @@ public final class QueueRules {
 
     static Outcome<Boolean> resume(Tx tx, String target) {
         QueueTables tables = new QueueTables(tx);
-        Control control = tables.control(target);
+        QueueControl control = tables.control(target);
         tables.put(target, control.resumed());
         tx.emit(QueueTables.event("QueueResumed", target).with("was", control.pausedFor()));
         return Outcome.ok(true);
@@ -145,7 +145,7 @@ public final class QueueRules {
                 : Outcome.ok(entry);
     }
 
-    private static Outcome<EntryRecord> review(Tx tx, EntryRecord entry, @Nullable Review review, Emit event) {
+    private static Outcome<EntryRecord> review(Tx tx, EntryRecord entry, @Nullable Review review, NewEvent event) {
         List<Review> reviews = new ArrayList<>(entry.reviews());
         reviews.removeIf(earlier -> earlier.reviewer().equals(tx.agent()));
         if (review != null) {

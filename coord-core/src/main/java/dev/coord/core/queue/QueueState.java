@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 record QueueState(
         String target,
         List<EntryRecord> open,
-        Control control,
-        Progress progress,
+        QueueControl control,
+        MergerProgress progress,
         @Nullable Grant merger,
         Instant now) {
 

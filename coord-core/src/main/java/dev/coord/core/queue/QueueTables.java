@@ -3,8 +3,8 @@ package dev.coord.core.queue;
 import dev.coord.CommitId;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -25,8 +25,8 @@ final class QueueTables {
     private static final Table<EntryRecord> DONE = new Table<>("queue-done", EntryRecord.class);
     private static final Table<EntryId> RECENT = new Table<>("queue-recent", EntryId.class);
     private static final Table<String> LOGS = new Table<>("queue-log", String.class);
-    private static final Table<Control> CONTROLS = new Table<>("queue-control", Control.class);
-    private static final Table<Progress> PROGRESS = new Table<>("queue-progress", Progress.class);
+    private static final Table<QueueControl> CONTROLS = new Table<>("queue-control", QueueControl.class);
+    private static final Table<MergerProgress> PROGRESS = new Table<>("queue-progress", MergerProgress.class);
     private static final Table<Long> COUNTS = new Table<>("queue-count", Long.class);
 
     private final Tx tx;
@@ -37,8 +37,8 @@ final class QueueTables {
         repository = tx.repository();
     }
 
-    static Emit event(String kind, String target) {
-        return Emit.event("queue", kind).with("target", target);
+    static NewEvent event(String kind, String target) {
+        return NewEvent.event("queue", kind).with("target", target);
     }
 
     /** Makes the decision, or the wait, depend on every open entry, pause, intent and report. */
@@ -114,7 +114,7 @@ final class QueueTables {
     /** Moves an entry out of the open ones, and forgets the target's oldest finished one if there are too many. */
     EntryRecord finish(EntryRecord entry, EntryState state, @Nullable CommitId landed, @Nullable Rejection rejection) {
         EntryRecord ended = entry.endedBy(new EntryRecord.Ending(state, tx.now(), landed, rejection));
-        Control control = control(entry.target()).withOneMoreFinished();
+        QueueControl control = control(entry.target()).withOneMoreFinished();
         put(entry.target(), control);
         tx.delete(OPEN.at(repository, entry.id()));
         tx.put(DONE.at(repository, entry.id()), ended);
@@ -134,20 +134,20 @@ final class QueueTables {
         return LOGS.at(repository, id);
     }
 
-    Control control(String target) {
-        return tx.get(CONTROLS.at(repository, target)).orElse(Control.NONE);
+    QueueControl control(String target) {
+        return tx.get(CONTROLS.at(repository, target)).orElse(QueueControl.NONE);
     }
 
-    void put(String target, Control control) {
+    void put(String target, QueueControl control) {
         tx.put(CONTROLS.at(repository, target), control);
         announce();
     }
 
-    Progress progress(String target) {
-        return tx.get(PROGRESS.at(repository, target)).orElse(Progress.NONE);
+    MergerProgress progress(String target) {
+        return tx.get(PROGRESS.at(repository, target)).orElse(MergerProgress.NONE);
     }
 
-    void put(String target, Progress progress) {
+    void put(String target, MergerProgress progress) {
         tx.put(PROGRESS.at(repository, target), progress);
     }
 

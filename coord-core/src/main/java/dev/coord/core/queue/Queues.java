@@ -33,7 +33,7 @@ public final class Queues {
     final QueueRepository repository;
     final CheckRunner runner;
     final Optional<PullRequestHost> host;
-    final Placement placement;
+    final LandingPlaceCheck placement;
     private final Supplier<String> defaultTarget;
     private final Function<String, QueueSettings> parser;
     private final Map<String, TargetBranch> targets = new ConcurrentHashMap<>();
@@ -55,7 +55,7 @@ public final class Queues {
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> parser,
             Optional<PullRequestHost> host) {
-        this(repository, runner, defaultTarget, parser, host, Placement.AS_GIVEN);
+        this(repository, runner, defaultTarget, parser, host, LandingPlaceCheck.AS_GIVEN);
     }
 
     private Queues(
@@ -64,7 +64,7 @@ public final class Queues {
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> parser,
             Optional<PullRequestHost> host,
-            Placement placement) {
+            LandingPlaceCheck placement) {
         this.placement = placement;
         this.host = host;
         this.repository = repository;
@@ -74,7 +74,7 @@ public final class Queues {
     }
 
     /** Returns these queues with mergers that ask before each landing whether it is in the right place. */
-    public Queues heldTo(Placement rule) {
+    public Queues heldTo(LandingPlaceCheck rule) {
         return new Queues(repository, runner, defaultTarget, parser, host, rule);
     }
 
@@ -84,19 +84,19 @@ public final class Queues {
     }
 
     /**
-     * Examines a commit, pins it, and opens its pull request if there should be one. Unlike a {@link Publication}, it
+     * Examines a commit, pins it, and opens its pull request if there should be one. Unlike a {@link SubmitSideEffects}, it
      * takes nothing back if {@link Admission#enqueue} refuses.
      *
      * @param targetName null for the default target
      */
-    public Outcome<Proposal> propose(@Nullable String targetName, String branch, CommitId commit) {
+    public Outcome<SubmittedCommit> propose(@Nullable String targetName, String branch, CommitId commit) {
         return examine(targetName, branch, commit).flatMap(proposal -> {
             target(proposal.target()).pin(commit);
             return openPullRequest(proposal, undo -> {});
         });
     }
 
-    Outcome<Proposal> openPullRequest(Proposal proposal, Consumer<Runnable> undo) {
+    Outcome<SubmittedCommit> openPullRequest(SubmittedCommit proposal, Consumer<Runnable> undo) {
         return host.filter(present -> present.opensPullRequests() && proposal.hosted() == null)
                 .map(opener -> opener.open(
                                 proposal.target(),
@@ -111,7 +111,7 @@ public final class Queues {
     /** Returns the handle of an entry that was just submitted, and shows the entry on its pull request. */
     public Submission submitted(Session session, EntryId entry) {
         Submission submission = open(session.withRequestId(null)).submission(entry);
-        host.ifPresent(present -> HostLink.tryToShow(present, submission::entry));
+        host.ifPresent(present -> PullRequestSync.tryToShow(present, submission::entry));
         return submission;
     }
 
@@ -121,7 +121,7 @@ public final class Queues {
     }
 
     QueueEntry show(QueueEntry entry) {
-        host.ifPresent(present -> HostLink.tryToShow(present, () -> entry));
+        host.ifPresent(present -> PullRequestSync.tryToShow(present, () -> entry));
         return entry;
     }
 
@@ -131,7 +131,7 @@ public final class Queues {
      *
      * @param targetName null for the default target
      */
-    public Outcome<Proposal> examine(@Nullable String targetName, String branch, CommitId commit) {
+    public Outcome<SubmittedCommit> examine(@Nullable String targetName, String branch, CommitId commit) {
         String name = targetName != null ? targetName : defaultTarget.get();
         TargetBranch target = target(name);
         CommitId tip = target.tip();
@@ -162,8 +162,8 @@ public final class Queues {
         if (defect.isPresent()) {
             return Outcome.refused(defect.get());
         }
-        return Outcome.ok(
-                new Proposal(name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage), null));
+        return Outcome.ok(new SubmittedCommit(
+                name, branch, commit, lineage, paths, repository.madeElsewhere(branch, lineage), null));
     }
 
     TargetBranch target(String name) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A merger's thread: it stands by until it gets the lease, serves one {@link Term}, and outlasts faults. */
+/** A merger's thread: it stands by until it gets the lease, steps an {@link ActiveMerger}, and outlasts faults. */
 final class RunningMerger implements Merger {
     private static final Logger LOG = LoggerFactory.getLogger(RunningMerger.class);
     private static final int FAULTS_BEFORE_PAUSE = 3;
@@ -32,13 +32,13 @@ final class RunningMerger implements Merger {
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(50);
     private static final Duration TO_FINISH = Duration.ofMinutes(2);
 
-    private final Post post;
-    private final Bell bell;
+    private final MergerContext context;
+    private final WakeUpSignal wakeUp;
     private final Signal closing;
     private final Signal stopped;
-    private final Tally tally = new Tally();
+    private final MergerCounts counts = new MergerCounts();
     private final List<Signal> idleWaiters = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Term term;
+    private volatile @Nullable ActiveMerger active;
     private volatile @Nullable RuntimeException fatal;
     private volatile boolean ending;
     private volatile Runnable forget = () -> {};
@@ -47,40 +47,40 @@ final class RunningMerger implements Merger {
 
     private int faults;
 
-    private RunningMerger(Post post) {
-        this.post = post;
-        bell = new Bell(post.platform());
-        closing = new Signal(post.platform());
-        stopped = new Signal(post.platform());
+    private RunningMerger(MergerContext context) {
+        this.context = context;
+        wakeUp = new WakeUpSignal(context.platform());
+        closing = new Signal(context.platform());
+        stopped = new Signal(context.platform());
     }
 
-    static Merger start(Post post) {
-        RunningMerger merger = new RunningMerger(post);
-        Engine engine = post.session().engine();
+    static Merger start(MergerContext context) {
+        RunningMerger merger = new RunningMerger(context);
+        Engine engine = context.session().engine();
         // Trying for the lease here means that an entry which is submitted next already sees a live merger.
         merger.takeOver();
-        engine.background().start("coord-merger-" + post.target(), merger::serve);
+        engine.background().start("coord-merger-" + context.target(), merger::serve);
         merger.forget = engine.onClose(merger::close);
         return merger;
     }
 
     @Override
     public boolean isActive() {
-        Term current = term;
+        ActiveMerger current = active;
         return current != null && current.isHeld();
     }
 
     @Override
     public MergerReport report() {
-        return tally.report();
+        return counts.report();
     }
 
     @Override
     public Outcome<MergerReport> awaitIdle(Duration timeout) {
-        Signal idle = new Signal(post.platform());
+        Signal idle = new Signal(context.platform());
         idleWaiters.add(idle);
         try {
-            bell.ring();
+            wakeUp.wake();
             boolean answered = stopped.isRaised() || idle.await(timeout);
             RuntimeException cause = fatal;
             if (cause != null) {
@@ -102,7 +102,7 @@ final class RunningMerger implements Merger {
     @Override
     public void close() {
         closing.raise();
-        bell.ring();
+        wakeUp.wake();
         stopped.awaitUninterruptibly(TO_FINISH);
         forget.run();
     }
@@ -110,7 +110,7 @@ final class RunningMerger implements Merger {
     private void serve() {
         Background.Job watcher = null;
         try {
-            watcher = post.session().engine().background().start("coord-merger-watch", () -> vital(this::watch));
+            watcher = context.session().engine().background().start("coord-merger-watch", () -> vital(this::watch));
             vital(this::takeTurns);
         } finally {
             try {
@@ -124,7 +124,7 @@ final class RunningMerger implements Merger {
 
     private void takeTurns() {
         while (true) {
-            bell.reset();
+            wakeUp.reset();
             if (closing.isRaised() || fatal != null) {
                 return;
             }
@@ -165,10 +165,10 @@ final class RunningMerger implements Merger {
         RuntimeException cause = fatal;
         try {
             if (cause != null) {
-                LOG.error("The merger of {} has stopped", post.target(), cause);
+                LOG.error("The merger of {} has stopped", context.target(), cause);
                 String why = cause instanceof CoordException ? cause.getMessage() : cause.toString();
                 tell(current -> current.pause(
-                        "The merger " + post.session().caller().agent() + " has stopped. "
+                        "The merger " + context.session().caller().agent() + " has stopped. "
                                 + Verdicts.shortened(String.valueOf(why)) + " Start another with: coord queue run",
                         false));
             }
@@ -183,25 +183,26 @@ final class RunningMerger implements Merger {
         if (limit != null && limit.hasPassed()) {
             tell(
                     current -> current.pauseUnlessPaused(
-                            "The merger " + post.session().caller().agent() + " is stuck: one step has taken more than "
-                                    + Durations.format(post.options().ttl())
+                            "The merger " + context.session().caller().agent()
+                                    + " is stuck: one step has taken more than "
+                                    + Durations.format(context.options().ttl())
                                     + ". Look at its Git processes and at the remote. It goes on by itself when the step ends."));
         }
     }
 
-    private void tell(Consumer<Term> news) {
-        Term current = term;
+    private void tell(Consumer<ActiveMerger> news) {
+        ActiveMerger current = active;
         try {
             if (current != null) {
                 news.accept(current);
             }
         } catch (CoordException e) {
-            LOG.debug("The merger of {} cannot show its state", post.target(), e);
+            LOG.debug("The merger of {} cannot show its state", context.target(), e);
         }
     }
 
-    private Term.Pace step(Term current, boolean thorough) {
-        stuckAt = Deadline.after(post.options().ttl(), post.platform());
+    private ActiveMerger.Pace step(ActiveMerger current, boolean thorough) {
+        stuckAt = Deadline.after(context.options().ttl(), context.platform());
         try {
             return current.step(thorough);
         } finally {
@@ -212,14 +213,14 @@ final class RunningMerger implements Merger {
     private void turn() {
         List<Signal> asking = List.copyOf(idleWaiters);
         try {
-            Term current = isActive() ? term : takeOver();
-            Term.Pace pace = current == null ? standBy() : step(current, !asking.isEmpty());
+            ActiveMerger current = isActive() ? active : takeOver();
+            ActiveMerger.Pace pace = current == null ? standBy() : step(current, !asking.isEmpty());
             faults = 0;
-            if (pace == Term.Pace.IDLE) {
+            if (pace == ActiveMerger.Pace.IDLE) {
                 asking.forEach(Signal::raise);
             }
-            if (pace != Term.Pace.BUSY) {
-                bell.await(post.options().poll());
+            if (pace != ActiveMerger.Pace.BUSY) {
+                wakeUp.await(context.options().poll());
             }
         } catch (CoordException e) {
             if (e.code() == ErrorCode.STALE_TOKEN) {
@@ -227,11 +228,11 @@ final class RunningMerger implements Merger {
                 return;
             }
             faults++;
-            LOG.debug("The merger of {} will try again", post.target(), e);
+            LOG.debug("The merger of {} will try again", context.target(), e);
             if (pauseFor(e)) {
                 asking.forEach(Signal::raise);
             }
-            Duration longest = post.options().poll().multipliedBy(LONGEST_BACKOFF_IN_POLLS);
+            Duration longest = context.options().poll().multipliedBy(LONGEST_BACKOFF_IN_POLLS);
             closing.awaitUninterruptibly(
                     Collections.min(List.of(FIRST_BACKOFF.multipliedBy(1L << Math.min(faults, 20)), longest)));
         }
@@ -242,7 +243,7 @@ final class RunningMerger implements Merger {
         if (isPassing(fault) && faults < FAULTS_BEFORE_PAUSE) {
             return false;
         }
-        Term current = term;
+        ActiveMerger current = active;
         if (current == null) {
             if (isPassing(fault)) {
                 return false;
@@ -254,7 +255,7 @@ final class RunningMerger implements Merger {
             return true;
         } catch (CoordException e) {
             if (isPassing(e)) {
-                LOG.warn("The merger of {} cannot reach the store: {}", post.target(), e.getMessage());
+                LOG.warn("The merger of {} cannot reach the store: {}", context.target(), e.getMessage());
                 return false;
             }
             throw e;
@@ -268,57 +269,61 @@ final class RunningMerger implements Merger {
         };
     }
 
-    private @Nullable Term takeOver() {
+    private @Nullable ActiveMerger takeOver() {
         resign();
-        term = post.session()
+        active = context.session()
                 .update(tx -> LeaseRules.grant(
-                        tx, MergerRules.role(post.target()), post.options().ttl(), null))
+                        tx,
+                        MergerRules.role(context.target()),
+                        context.options().ttl(),
+                        null))
                 .toOptional()
-                .map(grant -> new HeldLease(post.session(), grant))
-                .map(lease -> new Term(post, lease.keepAlive(lost -> bell.ring()), tally, bell))
+                .map(grant -> new HeldLease(context.session(), grant))
+                .map(lease -> new ActiveMerger(context, lease.keepAlive(lost -> wakeUp.wake()), counts, wakeUp))
                 .orElse(null);
-        return term;
+        return active;
     }
 
-    private Term.Pace standBy() {
-        QueueState state = post.session().read(tx -> QueueState.read(tx, post.target()));
-        tally.paused(state.control().pausedFor());
-        boolean idle = !idleWaiters.isEmpty() && state.isStalled(post.queues().settingsToShow(post.target()));
-        return idle ? Term.Pace.IDLE : Term.Pace.WAITING;
+    private ActiveMerger.Pace standBy() {
+        QueueState state = context.session().read(tx -> QueueState.read(tx, context.target()));
+        counts.paused(state.control().pausedFor());
+        boolean idle =
+                !idleWaiters.isEmpty() && state.isStalled(context.queues().settingsToShow(context.target()));
+        return idle ? ActiveMerger.Pace.IDLE : ActiveMerger.Pace.WAITING;
     }
 
     private void resign() {
-        Term current = term;
-        term = null;
+        ActiveMerger current = active;
+        active = null;
         if (current != null) {
             try {
                 current.close();
             } catch (CoordException e) {
-                LOG.debug("The merger's lease on {} is left to expire", post.target(), e);
+                LOG.debug("The merger's lease on {} is left to expire", context.target(), e);
             }
         }
     }
 
-    /** Rings whenever the queue or the lease changes, and when the lease runs out. In between it looks for a stuck step. */
+    /** Wakes the merger whenever the queue or the lease changes, and when the lease runs out. In between it looks for a stuck step. */
     private void watch() {
         while (!closing.isRaised() && !Thread.currentThread().isInterrupted()) {
             try {
                 showIfStuck();
-                post.session()
+                context.session()
                         .awaitRead(
-                                post.options().ttl().dividedBy(LOOKS_IN_A_TTL),
+                                context.options().ttl().dividedBy(LOOKS_IN_A_TTL),
                                 tx -> {
                                     new QueueTables(tx).watch();
-                                    return LeaseRules.live(tx, MergerRules.role(post.target()));
+                                    return LeaseRules.live(tx, MergerRules.role(context.target()));
                                 },
                                 holder -> {
-                                    bell.ring();
+                                    wakeUp.wake();
                                     return closing.isRaised();
                                 });
             } catch (CoordException e) {
-                LOG.debug("The merger of {} polls until it can wait on the store again", post.target(), e);
+                LOG.debug("The merger of {} polls until it can wait on the store again", context.target(), e);
                 if (e.code() != ErrorCode.INTERRUPTED) {
-                    closing.await(post.options().poll());
+                    closing.await(context.options().poll());
                 }
             }
         }

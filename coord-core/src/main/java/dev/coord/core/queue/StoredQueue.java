@@ -80,12 +80,12 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
      */
     private Outcome<Submission> submit(
             Request<EntryId> request,
-            Optional<Outcome<Proposal>> examined,
-            BiFunction<Tx, Optional<Outcome<Proposal>>, Outcome<EntryId>> rule) {
-        Publication publication = new Publication(queues, session);
+            Optional<Outcome<SubmittedCommit>> examined,
+            BiFunction<Tx, Optional<Outcome<SubmittedCommit>>, Outcome<EntryId>> rule) {
+        SubmitSideEffects publication = new SubmitSideEffects(queues, session);
         return publication
                 .keptIfAccepted(() -> {
-                    Optional<Outcome<Proposal>> published = examined.map(outcome ->
+                    Optional<Outcome<SubmittedCommit>> published = examined.map(outcome ->
                             outcome.flatMap(proposal -> session.read(tx -> rule.apply(tx, examined))
                                     .flatMap(admissible -> publication.publish(proposal, undo -> {}))));
                     return session.request(request, tx -> rule.apply(tx, published));
@@ -93,7 +93,7 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
                 .map(entry -> queues.submitted(session, entry));
     }
 
-    private static Outcome<EntryId> enqueue(Tx tx, Proposal proposal, @Nullable String title, int priority) {
+    private static Outcome<EntryId> enqueue(Tx tx, SubmittedCommit proposal, @Nullable String title, int priority) {
         return ClaimRules.requireNotExclusive(tx, null, proposal.paths())
                 .flatMap(free -> Admission.enqueue(tx, proposal, tx.agent(), null, title, priority));
     }
@@ -181,7 +181,7 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public void pause(String reason) {
-        Control.Pause pause = new Control.Pause(requireReason(reason), true);
+        QueueControl.Pause pause = new QueueControl.Pause(requireReason(reason), true);
         session.request(
                         Request.of("queue.pause", Boolean.class, target, reason),
                         tx -> QueueRules.pause(tx, target, pause))
@@ -225,9 +225,9 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
 
     @Override
     public Merger startMerger(MergerOptions options) {
-        Post post = new Post(queues, session.withRequestId(null), target, options);
-        post.settingsAt(post.branch().tip());
-        return RunningMerger.start(post);
+        MergerContext context = new MergerContext(queues, session.withRequestId(null), target, options);
+        context.settingsAt(context.branch().tip());
+        return RunningMerger.start(context);
     }
 
     private Outcome<QueueEntry> change(

@@ -4,7 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -137,8 +137,8 @@ public final class BranchRules {
         return branch;
     }
 
-    private static Emit event(String kind, Branch branch) {
-        return Emit.event("branch", kind).with("branch", branch.name()).with("task", branch.task());
+    private static NewEvent event(String kind, Branch branch) {
+        return NewEvent.event("branch", kind).with("branch", branch.name()).with("task", branch.task());
     }
 
     private static Row<Branch> row(Tx tx, Table<Branch> table, String name) {

@@ -7,7 +7,7 @@ import dev.coord.Token;
 import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.claim.Claimant;
-import dev.coord.core.claim.Declared;
+import dev.coord.core.claim.GrantedClaim;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
@@ -133,17 +133,17 @@ public final class GrantRules {
     }
 
     /** Returns what has become of the grant with this token. */
-    public static Standing standing(Tx tx, TaskId id, Token token) {
+    public static GrantStatus standing(Tx tx, TaskId id, Token token) {
         TaskRecord task = TaskRules.current(tx, id).orElse(null);
         if (task == null || !isLatest(task, token)) {
-            return new Standing(task == null ? Standing.Kind.ENDED : Standing.Kind.HANDED_OVER, null, null);
+            return new GrantStatus(task == null ? GrantStatus.Kind.ENDED : GrantStatus.Kind.HANDED_OVER, null, null);
         }
-        Standing.Kind kind = switch (task.state()) {
-            case HELD -> Standing.Kind.LIVE;
-            case SUBMITTED -> Standing.Kind.SUBMITTED;
-            default -> task.landedCommit() != null ? Standing.Kind.LANDED : Standing.Kind.ENDED;
+        GrantStatus.Kind kind = switch (task.state()) {
+            case HELD -> GrantStatus.Kind.LIVE;
+            case SUBMITTED -> GrantStatus.Kind.SUBMITTED;
+            default -> task.landedCommit() != null ? GrantStatus.Kind.LANDED : GrantStatus.Kind.ENDED;
         };
-        return new Standing(kind, task.lastHolding().endedAt(), task.landedCommit());
+        return new GrantStatus(kind, task.lastHolding().endedAt(), task.landedCommit());
     }
 
     /** Returns the task if the token is that of its latest grant, and that was neither released nor finished. */
@@ -253,7 +253,7 @@ public final class GrantRules {
         List<String> patterns = Stream.concat(task.spec().claims().stream(), terms.claims().stream())
                 .distinct()
                 .toList();
-        Holding holding = new Holding(
+        LatestGrant holding = new LatestGrant(
                 lease,
                 patterns,
                 terms.exclusive() || task.spec().exclusive(),
@@ -276,12 +276,12 @@ public final class GrantRules {
             tx.emit(TaskTable.event("TaskStarted", held)
                     .with("scheduled", terms.task() == null)
                     .with("inherits", task.branches().stream().findFirst().orElse(null)));
-            return describe(tx, held, lease, claim.map(Declared::overlaps).orElse(List.of()), false);
+            return describe(tx, held, lease, claim.map(GrantedClaim::overlaps).orElse(List.of()), false);
         });
     }
 
     private static Outcome<TaskGrant> revive(Tx tx, TaskRecord task, Duration ttl) {
-        Holding holding = task.lastHolding();
+        LatestGrant holding = task.lastHolding();
         if (task.state() == TaskState.BLOCKED) {
             return Outcome.refused(unavailable(tx, task));
         }
@@ -302,7 +302,11 @@ public final class GrantRules {
                                     .ended(null);
                         });
                         return describe(
-                                tx, held, lease, claim.map(Declared::overlaps).orElse(List.of()), true);
+                                tx,
+                                held,
+                                lease,
+                                claim.map(GrantedClaim::overlaps).orElse(List.of()),
+                                true);
                     });
         });
         return outcome.refusal()
@@ -317,7 +321,7 @@ public final class GrantRules {
 
     /** An advisory pattern that another holder has since claimed exclusively is dropped, and does not cost the task. */
     private static List<String> stillClaimable(Tx tx, TaskRecord task) {
-        Holding holding = task.lastHolding();
+        LatestGrant holding = task.lastHolding();
         List<String> patterns = new ArrayList<>(holding.patterns());
         if (!holding.exclusive()) {
             ClaimRules.overlaps(tx, new Claimant(holding.lease().agent(), task.id(), false), holding.patterns())
@@ -328,7 +332,7 @@ public final class GrantRules {
         return patterns;
     }
 
-    private static Outcome<Optional<Declared>> claim(Tx tx, Grant lease, List<String> patterns, boolean exclusive) {
+    private static Outcome<Optional<GrantedClaim>> claim(Tx tx, Grant lease, List<String> patterns, boolean exclusive) {
         return patterns.isEmpty()
                 ? Outcome.ok(Optional.empty())
                 : ClaimRules.declareWith(tx, lease, patterns, exclusive).map(Optional::of);

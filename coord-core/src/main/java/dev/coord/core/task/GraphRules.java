@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
@@ -74,7 +74,7 @@ final class GraphRules {
         long order = tx.cursor();
         for (TaskSpec spec : specs) {
             define(tx, null, TaskRecord.create(spec, order++), spec);
-            tx.emit(Emit.event("task", "TaskAdded")
+            tx.emit(NewEvent.event("task", "TaskAdded")
                     .with("task", spec.id())
                     .with("title", spec.title())
                     .with("after", spec.after()));
@@ -93,7 +93,7 @@ final class GraphRules {
                 .forEach(dependency -> tx.delete(TaskTable.DEPENDENTS.at(tx.repository(), dependency, task.id())));
         credit(tx, List.of(task.spec()), -1);
         credit(tx, List.of(spec), 1);
-        tx.emit(Emit.event("task", "TaskChanged")
+        tx.emit(NewEvent.event("task", "TaskChanged")
                 .with("task", spec.id())
                 .with("title", spec.title())
                 .with("after", spec.after()));
@@ -109,8 +109,8 @@ final class GraphRules {
             TaskTable.find(tx, id)
                     .map(task -> TaskTable.change(tx, task, draft -> draft.waitingFor.remove(done)))
                     .filter(task -> task.state() == TaskState.READY)
-                    .ifPresent(
-                            task -> tx.emit(Emit.event("task", "TaskUnblocked").with("task", id)));
+                    .ifPresent(task ->
+                            tx.emit(NewEvent.event("task", "TaskUnblocked").with("task", id)));
         }
     }
 

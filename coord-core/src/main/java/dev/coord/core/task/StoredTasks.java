@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.core.claim.PatternReader;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Json;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
@@ -160,7 +160,7 @@ public final class StoredTasks implements Tasks {
             if (task.state() != TaskState.PARKED && task.state() != TaskState.CANCELLED) {
                 return Outcome.refused(GrantRules.unavailable(tx, task));
             }
-            tx.emit(Emit.event("task", "TaskRetried").with("task", id));
+            tx.emit(NewEvent.event("task", "TaskRetried").with("task", id));
             return Outcome.ok(TaskTable.change(tx, task, draft -> {
                 draft.state = TaskState.READY;
                 draft.failures = 0;

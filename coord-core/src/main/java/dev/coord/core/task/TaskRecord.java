@@ -31,7 +31,7 @@ record TaskRecord(
         int unblocks,
         int failures,
         List<String> branches,
-        @Nullable Holding holding,
+        @Nullable LatestGrant holding,
         @Nullable EntryId entry,
         @Nullable Rejection lastRejection,
         @Nullable CommitId landedCommit) {
@@ -57,7 +57,7 @@ record TaskRecord(
         return !isActive() && !isFinished() && holding != null && !holding.released();
     }
 
-    Holding lastHolding() {
+    LatestGrant lastHolding() {
         return requireNonNull(holding);
     }
 
@@ -114,7 +114,7 @@ record TaskRecord(
         final List<String> branches;
 
         @Nullable
-        Holding holding;
+        LatestGrant holding;
 
         @Nullable
         EntryId entry;

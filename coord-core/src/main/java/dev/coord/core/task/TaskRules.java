@@ -165,7 +165,7 @@ public final class TaskRules {
 
     /** Returns a task that has lost its lease to the backlog, or parks it if it has failed too often. */
     static TaskRecord reopen(Tx tx, TaskRecord task, Instant endedAt) {
-        Holding holding = task.lastHolding();
+        LatestGrant holding = task.lastHolding();
         freeClaim(tx, holding, !holding.released());
         int failures = task.failures() + (countsAsFailure(holding) ? 1 : 0);
         boolean parked = countsAsFailure(holding) && failures >= holding.maxAttempts();
@@ -179,13 +179,13 @@ public final class TaskRules {
         });
     }
 
-    static boolean countsAsFailure(Holding holding) {
+    static boolean countsAsFailure(LatestGrant holding) {
         return holding.failed() || !holding.released();
     }
 
     /** Makes a task done or cancelled. */
     static TaskRecord finish(Tx tx, TaskRecord task, TaskState state) {
-        Holding holding = task.holding();
+        LatestGrant holding = task.holding();
         if (holding != null) {
             lease(tx, task).ifPresent(lease -> LeaseRules.release(tx, lease.resource(), lease.token()));
             freeClaim(tx, holding, false);
@@ -206,7 +206,7 @@ public final class TaskRules {
     }
 
     private static void handBack(Tx tx, TaskRecord task) {
-        Holding holding = task.lastHolding();
+        LatestGrant holding = task.lastHolding();
         tx.emit(TaskTable.event("TaskReturned", task).with("entry", task.entry()));
         if (lease(tx, task).isEmpty()) {
             reopen(tx, task, tx.now());
@@ -226,7 +226,7 @@ public final class TaskRules {
                 .filter(lease -> lease.token().equals(granted.token()));
     }
 
-    private static void freeClaim(Tx tx, Holding holding, boolean expired) {
+    private static void freeClaim(Tx tx, LatestGrant holding, boolean expired) {
         Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.free(tx, claim, expired));
     }
 }

@@ -1,7 +1,7 @@
 package dev.coord.core.task;
 
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -88,9 +88,9 @@ final class TaskTable {
         return after;
     }
 
-    static Emit event(String kind, TaskRecord task) {
-        Emit event = Emit.event("task", kind).with("task", task.id());
-        Holding holding = task.holding();
+    static NewEvent event(String kind, TaskRecord task) {
+        NewEvent event = NewEvent.event("task", kind).with("task", task.id());
+        LatestGrant holding = task.holding();
         return holding == null
                 ? event
                 : event.with("holder", holding.lease().agent())

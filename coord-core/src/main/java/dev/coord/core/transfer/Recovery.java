@@ -4,7 +4,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Caller;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.StoreFormat;
@@ -38,7 +38,7 @@ record Recovery(Session session) {
         int ended = endGrants();
         session.update(tx -> {
             tx.put(StoreFormat.ROW, StoreFormat.read(tx).afterRecoveryAt(revision));
-            tx.emit(Emit.event("store", "StoreRecovered")
+            tx.emit(NewEvent.event("store", "StoreRecovered")
                     .with("revision", revision)
                     .with("grantsEnded", ended));
             return Outcome.ok(true);

@@ -2,9 +2,9 @@ package dev.coord.core.transfer;
 
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.engine.Heap;
+import dev.coord.core.engine.HeapLimit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.StoreFormat;
 import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.Key;
@@ -50,7 +50,7 @@ public final class StoreTransfer {
             StoreFormat format = StoreFormat.read(tx);
             if (!format.sealed()) {
                 tx.put(StoreFormat.ROW, format.withSeal(true));
-                tx.emit(Emit.event("store", "StoreSealed"));
+                tx.emit(NewEvent.event("store", "StoreSealed"));
             }
             return Outcome.ok(true);
         });
@@ -93,7 +93,7 @@ public final class StoreTransfer {
      * @throws NotAppliedException if the store has content, or the export is cut, altered or too large for the heap
      */
     public StoreSummary restore(InputStream stream) {
-        return Heap.read("The export", () -> restore(new ExportFile.In(stream)));
+        return HeapLimit.read("The export", () -> restore(new ExportFile.In(stream)));
     }
 
     private StoreSummary restore(ExportFile.In in) {

@@ -1,6 +1,6 @@
 package dev.coord.core.watch;
 
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -73,8 +73,8 @@ record IncidentRecord(
         return new IncidentRecord(number, host, streams, trippedAt, openedAt, acknowledgedBy, escalatedAt, issue, now);
     }
 
-    Emit event(String kind) {
-        return Emit.event("watchdog", kind).with("incident", id()).with("host", host);
+    NewEvent event(String kind) {
+        return NewEvent.event("watchdog", kind).with("incident", id()).with("host", host);
     }
 
     Incident toIncident() {

@@ -22,9 +22,9 @@ final class Retention {
                 closed -> Objects.requireNonNull(closed.closedAt()).isBefore(cutoff));
         incidents.forEach(incident -> tx.delete(incident.row()));
 
-        List<Outbox.Pending> alerts =
-                some(Outbox.pending(tx), pending -> pending.alert().at().isBefore(cutoff));
-        alerts.forEach(pending -> Outbox.drop(tx, pending));
+        List<AlertOutbox.Pending> alerts =
+                some(AlertOutbox.pending(tx), pending -> pending.alert().at().isBefore(cutoff));
+        alerts.forEach(pending -> AlertOutbox.drop(tx, pending));
 
         List<StreamRecord> streams = some(
                 tx.scan(StreamRecord.TABLE.under()),

@@ -3,7 +3,7 @@ package dev.coord.core.watch;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
@@ -101,7 +101,7 @@ public final class StoredHeartbeats implements Heartbeats {
         return StreamRecord.TABLE.at(Limits.name("stream name", name));
     }
 
-    private static Emit event(String kind, StreamRecord stream) {
-        return Emit.event("heartbeat", kind).with("stream", stream.name()).with("host", stream.host());
+    private static NewEvent event(String kind, StreamRecord stream) {
+        return NewEvent.event("heartbeat", kind).with("stream", stream.name()).with("host", stream.host());
     }
 }

@@ -66,7 +66,9 @@ public final class StoredIncidents implements Incidents {
 
     @Override
     public List<Alert> undelivered() {
-        return session.read(Outbox::pending).stream().map(Outbox.Pending::alert).toList();
+        return session.read(AlertOutbox::pending).stream()
+                .map(AlertOutbox.Pending::alert)
+                .toList();
     }
 
     @Override

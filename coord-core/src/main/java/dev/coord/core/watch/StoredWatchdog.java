@@ -36,7 +36,7 @@ public final class StoredWatchdog implements Watchdog {
 
     private final Session session;
     private final WatchdogSettings settings;
-    private final Role role;
+    private final WatchdogRole role;
     private final StoredAudit audit;
     private final Signal closed;
     private final Runnable forgetCloser;
@@ -47,7 +47,7 @@ public final class StoredWatchdog implements Watchdog {
         StoredHeartbeats.requireCheapWrites(session);
         this.session = session;
         this.settings = settings;
-        this.role = new Role(session, settings.interval().plus(SLACK));
+        this.role = new WatchdogRole(session, settings.interval().plus(SLACK));
         this.audit = new StoredAudit(session);
         this.closed = new Signal(session.engine().platform());
         this.forgetCloser = session.engine().onClose(this::stop);
@@ -60,7 +60,7 @@ public final class StoredWatchdog implements Watchdog {
         }
         try {
             return role.take().map(grant -> act());
-        } catch (Role.Lost e) {
+        } catch (WatchdogRole.Lost e) {
             return Outcome.refused(e.reason);
         }
     }
@@ -81,14 +81,15 @@ public final class StoredWatchdog implements Watchdog {
     }
 
     private Sweep act() {
-        Ladder.Judged judged = role.act(tx -> Ladder.sweep(tx, settings));
-        Problems problems = new Problems();
-        int delivered = new Outbox(role, settings.receivers(), problems).deliver(session.read(Outbox::pending));
+        SweepRule.Judged judged = role.act(tx -> SweepRule.sweep(tx, settings));
+        SweepFailures problems = new SweepFailures();
+        int delivered =
+                new AlertOutbox(role, settings.receivers(), problems).deliver(session.read(AlertOutbox::pending));
 
         IssueTracker tracker = settings.tracker();
         if (tracker != null) {
-            Escalation escalation = new Escalation(role, tracker);
-            for (Escalation.Errand errand : session.read(Escalation::pending)) {
+            IssueEscalation escalation = new IssueEscalation(role, tracker);
+            for (IssueEscalation.Errand errand : session.read(IssueEscalation::pending)) {
                 problems.attempt(
                         "The issue of incident " + errand.draft().incident() + " is not up to date",
                         () -> escalation.pursue(errand));

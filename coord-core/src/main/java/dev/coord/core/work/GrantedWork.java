@@ -12,8 +12,8 @@ import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.queue.Admission;
-import dev.coord.core.queue.Proposal;
-import dev.coord.core.queue.Publication;
+import dev.coord.core.queue.SubmitSideEffects;
+import dev.coord.core.queue.SubmittedCommit;
 import dev.coord.core.task.BranchRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.TaskGrant;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle of a grant and its worktree. */
 final class GrantedWork implements Work {
-    private final Workshop workshop;
+    private final WorkerParts parts;
     private final Session session;
     private final Checkout checkout;
     private final Manifest manifest;
@@ -62,12 +62,12 @@ final class GrantedWork implements Work {
     record Committed(CommitId head, Renewed lease) {}
 
     private GrantedWork(
-            Workshop workshop,
+            WorkerParts parts,
             Session session,
             Checkout checkout,
             @Nullable TaskGrant grant,
             @Nullable SelfRenewal renewal) {
-        this.workshop = workshop;
+        this.parts = parts;
         this.session = session;
         this.checkout = checkout;
         this.manifest = checkout.worktree().manifest();
@@ -77,12 +77,12 @@ final class GrantedWork implements Work {
         this.releasesOnClose = new AtomicBoolean(grant != null);
     }
 
-    static Work started(Workshop workshop, Session session, Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
-        return new GrantedWork(workshop, session, checkout, grant, renewal);
+    static Work started(WorkerParts parts, Session session, Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
+        return new GrantedWork(parts, session, checkout, grant, renewal);
     }
 
-    static Work resumed(Workshop workshop, Session session, Checkout checkout) {
-        return new GrantedWork(workshop, session, checkout, null, null);
+    static Work resumed(WorkerParts parts, Session session, Checkout checkout) {
+        return new GrantedWork(parts, session, checkout, null, null);
     }
 
     @Override
@@ -167,7 +167,7 @@ final class GrantedWork implements Work {
     public Outcome<Synced> sync() {
         return fenced(
                         Request.of("sync", Merged.class, token()),
-                        () -> checkout.merge(workshop.checkouts().freshTarget()),
+                        () -> checkout.merge(parts.checkouts().freshTarget()),
                         (tx, lease, synced) -> {
                             if (synced.merged()) {
                                 tx.emit(ManifestRules.event("WorktreeSynced", checkout.worktree())
@@ -200,26 +200,26 @@ final class GrantedWork implements Work {
     }
 
     private Outcome<Submission> submit(@Nullable String message, Supplier<Outcome<CommitId>> head) {
-        Publication publication = new Publication(workshop.queues(), session);
+        SubmitSideEffects publication = new SubmitSideEffects(parts.queues(), session);
         return publication
                 .keptIfAccepted(() -> fenced(
                         Request.of("submit", Submitted.class, token(), message),
                         () -> head.get()
-                                .flatMap(commit -> workshop.queues().examine(null, branch(), commit))
+                                .flatMap(commit -> parts.queues().examine(null, branch(), commit))
                                 .flatMap(proposal -> publishIfAdmissible(proposal, publication)),
                         this::enqueue))
-                .map(submitted -> noted(submitted.lease(), workshop.queues().submitted(session, submitted.entry())));
+                .map(submitted -> noted(submitted.lease(), parts.queues().submitted(session, submitted.entry())));
     }
 
     /** The branch is pushed as well, so that after a rejection a holder in another clone can take the work over. */
-    private Outcome<Proposal> publishIfAdmissible(Proposal proposal, Publication publication) {
+    private Outcome<SubmittedCommit> publishIfAdmissible(SubmittedCommit proposal, SubmitSideEffects publication) {
         return session.read(
                         tx -> ManifestRules.renew(tx, manifest, null).flatMap(lease -> enqueue(tx, lease, proposal)))
                 .flatMap(admissible -> publication.publish(
-                        proposal, undo -> workshop.checkouts().publish(branch(), proposal.commit(), undo)));
+                        proposal, undo -> parts.checkouts().publish(branch(), proposal.commit(), undo)));
     }
 
-    private Outcome<Submitted> enqueue(Tx tx, Renewed lease, Proposal proposal) {
+    private Outcome<Submitted> enqueue(Tx tx, Renewed lease, SubmittedCommit proposal) {
         Task held = ManifestRules.task(tx, manifest)
                 .flatMap(id -> TaskRules.find(tx, id))
                 .orElse(null);

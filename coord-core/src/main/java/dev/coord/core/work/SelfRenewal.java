@@ -6,7 +6,7 @@ import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Session;
-import dev.coord.core.lease.Tenure;
+import dev.coord.core.lease.GrantKeeper;
 import dev.coord.core.worktree.ManifestRules;
 import dev.coord.lease.Grant;
 import dev.coord.work.Manifest;
@@ -21,7 +21,7 @@ final class SelfRenewal {
     private final Manifest manifest;
     private final Duration maxHold;
     private final Deadline limit;
-    private final Tenure tenure;
+    private final GrantKeeper keeper;
     private volatile Instant expiresAt;
 
     SelfRenewal(Session session, Manifest manifest, Grant lease, Duration maxHold) {
@@ -29,7 +29,7 @@ final class SelfRenewal {
         this.manifest = manifest;
         this.maxHold = maxHold;
         limit = Deadline.after(maxHold, session.engine().platform());
-        tenure = new Tenure(session.engine(), "Task " + manifest.task(), lease.expiresAt(), lease.ttl(), true);
+        keeper = new GrantKeeper(session.engine(), "Task " + manifest.task(), lease.expiresAt(), lease.ttl(), true);
         expiresAt = lease.expiresAt();
     }
 
@@ -42,16 +42,16 @@ final class SelfRenewal {
     }
 
     void onLoss(Consumer<Refusal> listener) {
-        tenure.keepAlive(this::renew, listener);
+        keeper.keepAlive(this::renew, listener);
     }
 
     void renewed(Renewed lease) {
         expiresAt = lease.expiresAt();
-        tenure.renewed(lease.expiresAt(), lease.ttl());
+        keeper.renewed(lease.expiresAt(), lease.ttl());
     }
 
     void stop() {
-        tenure.end();
+        keeper.end();
     }
 
     private void renew() {
@@ -78,9 +78,9 @@ final class SelfRenewal {
     /** A task that this very grant has finished is no loss. */
     private void ended(Refusal reason) {
         if (session.read(tx -> ManifestRules.isDone(tx, manifest))) {
-            tenure.end();
+            keeper.end();
         } else {
-            tenure.lost(reason);
+            keeper.lost(reason);
         }
     }
 }

@@ -19,28 +19,28 @@ import java.util.List;
 
 /** One agent's way to tasks and worktrees. */
 final class StoredWorker implements Worker {
-    private final Workshop workshop;
+    private final WorkerParts parts;
     private final Session session;
 
-    StoredWorker(Workshop workshop, Session session) {
-        this.workshop = workshop;
+    StoredWorker(WorkerParts parts, Session session) {
+        this.parts = parts;
         this.session = session;
     }
 
     @Override
     public Outcome<Work> start(StartRequest request) {
-        return new Start(workshop, session, request).run();
+        return new TaskStart(parts, session, request).run();
     }
 
     @Override
     public Work resume(Path directory) {
-        Checkout checkout = workshop.checkouts()
+        Checkout checkout = parts.checkouts()
                 .around(directory)
                 .orElseThrow(() -> NotAppliedException.invalid(
                         directory + " is not in a worktree of coord's.",
                         "Go to the worktree that coord start printed; coord worktree list shows them all."));
         Manifest manifest = checkout.worktree().manifest();
-        return GrantedWork.resumed(workshop, session.as(manifest.agent()).in(manifest.repository()), checkout);
+        return GrantedWork.resumed(parts, session.as(manifest.agent()).in(manifest.repository()), checkout);
     }
 
     @Override
@@ -49,17 +49,17 @@ final class StoredWorker implements Worker {
         if (active.stream().anyMatch(task -> task.state() == TaskState.HELD)) {
             return true;
         }
-        QueueStatus queue = workshop.queues().open(session).status();
+        QueueStatus queue = parts.queues().open(session).status();
         return queue.merger() != null && queue.open().stream().anyMatch(entry -> entry.task() != null);
     }
 
     @Override
     public Worktrees worktrees() {
         return new StoredWorktrees(
-                workshop.checkouts(),
-                workshop.settings(),
+                parts.checkouts(),
+                parts.settings(),
                 session,
-                workshop.mechanisms().patterns(),
-                workshop.queues().open(session));
+                parts.mechanisms().patterns(),
+                parts.queues().open(session));
     }
 }

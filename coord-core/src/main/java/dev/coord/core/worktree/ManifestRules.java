@@ -1,12 +1,12 @@
 package dev.coord.core.worktree;
 
 import dev.coord.Outcome;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.task.BranchRules;
 import dev.coord.core.task.GrantRules;
-import dev.coord.core.task.Standing;
+import dev.coord.core.task.GrantStatus;
 import dev.coord.core.task.TaskRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
@@ -53,34 +53,34 @@ public final class ManifestRules {
 
     /** Returns whether this grant's work is in the queue. */
     public static boolean isSubmitted(Tx tx, Manifest manifest) {
-        return standing(tx, manifest).kind() == Standing.Kind.SUBMITTED;
+        return standing(tx, manifest).kind() == GrantStatus.Kind.SUBMITTED;
     }
 
     /** Returns whether the task was finished under this grant. */
     public static boolean isDone(Tx tx, Manifest manifest) {
-        return standing(tx, manifest).kind() != Standing.Kind.HANDED_OVER
+        return standing(tx, manifest).kind() != GrantStatus.Kind.HANDED_OVER
                 && task(tx, manifest).flatMap(task -> TaskRules.state(tx, task)).equals(Optional.of(TaskState.DONE));
     }
 
     /** Starts an event about a worktree. */
-    public static Emit event(String kind, Worktree worktree) {
+    public static NewEvent event(String kind, Worktree worktree) {
         Manifest manifest = worktree.manifest();
-        return Emit.event("worktree", kind)
+        return NewEvent.event("worktree", kind)
                 .with("path", worktree.path().toString())
                 .with("branch", manifest.branch())
                 .with("task", manifest.task())
                 .with("token", manifest.token());
     }
 
-    static Standing standing(Tx tx, Manifest manifest) {
+    static GrantStatus standing(Tx tx, Manifest manifest) {
         Optional<TaskId> task = task(tx, manifest);
         if (task.isPresent()) {
             return GrantRules.standing(tx, task.get(), manifest.token());
         }
         return lease(tx, manifest).isPresent()
-                ? new Standing(Standing.Kind.LIVE, null, null)
-                : new Standing(
-                        Standing.Kind.ENDED,
+                ? new GrantStatus(GrantStatus.Kind.LIVE, null, null)
+                : new GrantStatus(
+                        GrantStatus.Kind.ENDED,
                         LeaseRules.endOf(tx, manifest.token()).orElse(null),
                         null);
     }

@@ -35,7 +35,7 @@ public final class StoredWorktrees implements Worktrees {
     private final Session plain;
     private final PatternReader patterns;
     private final UnfinishedStarts unfinished;
-    private final Collector collector;
+    private final WorktreeCollector collector;
 
     public StoredWorktrees(
             Checkouts checkouts, WorkSettings settings, Session session, PatternReader patterns, MergeQueue queue) {
@@ -44,7 +44,7 @@ public final class StoredWorktrees implements Worktrees {
         this.plain = session.withRequestId(null);
         this.patterns = patterns;
         this.unfinished = new UnfinishedStarts(checkouts, plain);
-        this.collector = new Collector(checkouts, settings, plain, queue);
+        this.collector = new WorktreeCollector(checkouts, settings, plain, queue);
     }
 
     @Override

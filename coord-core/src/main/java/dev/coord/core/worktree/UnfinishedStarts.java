@@ -3,7 +3,7 @@ package dev.coord.core.worktree;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Token;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
@@ -90,7 +90,7 @@ public final class UnfinishedStarts {
                     .ifPresent(seen -> session.in(seen.repository()).update(tx -> {
                         tx.get(row).ifPresent(note -> {
                             tx.delete(row);
-                            tx.emit(Emit.event("worktree", "StartUndone")
+                            tx.emit(NewEvent.event("worktree", "StartUndone")
                                     .with("task", note.task())
                                     .with("token", note.token()));
                             GrantRules.undoStart(tx, note.task(), note.token(), failure, inGit);

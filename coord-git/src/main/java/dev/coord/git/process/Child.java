@@ -21,10 +21,10 @@ public final class Child implements AutoCloseable {
     private final Duration timeout;
     private final long deadline;
     private final boolean sparesDaemons;
-    private final Spool out;
-    private final Spool err;
-    private final @Nullable Relay relay;
-    private final Orphans.Note note;
+    private final StreamFile out;
+    private final StreamFile err;
+    private final @Nullable OutputRelay relay;
+    private final OrphanedCommands.Note note;
     private final AtomicReference<Exit> exit = new AtomicReference<>();
     private final Thread onShutdown;
 
@@ -34,10 +34,10 @@ public final class Child implements AutoCloseable {
             ProcessTree tree,
             Duration timeout,
             boolean sparesDaemons,
-            Spool out,
-            Spool err,
-            @Nullable Relay relay,
-            Orphans.Note note) {
+            StreamFile out,
+            StreamFile err,
+            @Nullable OutputRelay relay,
+            OrphanedCommands.Note note) {
         this.program = program;
         this.process = process;
         this.tree = tree;

@@ -52,7 +52,7 @@ public final class Launch {
     private Duration timeout = Duration.ofMinutes(10);
     private String tag = UUID.randomUUID().toString();
     private byte[] input = new byte[0];
-    private @Nullable Relay relay;
+    private @Nullable OutputRelay relay;
     private @Nullable String grant;
     private boolean interactive;
     private boolean sparesDaemons;
@@ -123,7 +123,7 @@ public final class Launch {
     /** Passes the child's output and errors to these streams through pipes, so that {@link Child#bytesRelayed} can count them. */
     public Launch relayTo(OutputStream output, OutputStream errors) {
         builder.redirectOutput(ProcessBuilder.Redirect.PIPE).redirectError(ProcessBuilder.Redirect.PIPE);
-        relay = new Relay(output, errors);
+        relay = new OutputRelay(output, errors);
         return this;
     }
 
@@ -139,7 +139,7 @@ public final class Launch {
         return this;
     }
 
-    /** Says what the child works under, so that {@link Orphans#end} can end it for the next holder if this process is killed. */
+    /** Says what the child works under, so that {@link OrphanedCommands#end} can end it for the next holder if this process is killed. */
     public Launch under(@Nullable String grant) {
         this.grant = grant;
         return this;
@@ -165,10 +165,10 @@ public final class Launch {
         builder.command(NativeText.command(words, variables)).environment().putAll(variables);
         ProcessTree.mark(builder.environment(), tag);
         // Files, not pipes: a child never blocks on a full pipe, and a daemon that inherits one cannot hold us up.
-        Spool in = new Spool();
-        Spool out = new Spool();
-        Spool err = new Spool();
-        Orphans.Note note = Orphans.note(grant, tag);
+        StreamFile in = new StreamFile();
+        StreamFile out = new StreamFile();
+        StreamFile err = new StreamFile();
+        OrphanedCommands.Note note = OrphanedCommands.note(grant, tag);
         boolean started = false;
         try (in) {
             if (input.length > 0) {

@@ -4,7 +4,7 @@ import dev.coord.CommitId;
 import dev.coord.Refusal;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
-import dev.coord.git.content.Defects;
+import dev.coord.git.content.ChangeDefects;
 import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.Change;
 import dev.coord.spi.repository.Lineage;
@@ -74,7 +74,7 @@ public final class GitQueueRepository implements QueueRepository {
 
     @Override
     public Optional<Refusal> defect(String branch, CommitId base, CommitId commit) {
-        return Defects.first(repository, branch, base, commit);
+        return ChangeDefects.first(repository, branch, base, commit);
     }
 
     @Override

@@ -74,8 +74,8 @@ final class LocalTarget extends FencedTarget {
             return Optional.of(branch + " is being rebased. Finish or abort the rebase.");
         }
         return checkout().map(TargetCheckout::new).flatMap(checkout -> {
-            try (Foothold foothold = Foothold.take(area, landing.fence())) {
-                return checkout.obstacle(landing.move(), foothold);
+            try (LandingDirectory landingDirectory = LandingDirectory.take(area, landing.fence())) {
+                return checkout.obstacle(landing.move(), landingDirectory);
             }
         });
     }
@@ -84,25 +84,26 @@ final class LocalTarget extends FencedTarget {
     public void move(Landing landing) {
         RefMove move = landing.move();
         Optional<Git> checkout = checkout();
-        Foothold foothold = Foothold.take(area, landing.fence());
+        LandingDirectory landingDirectory = LandingDirectory.take(area, landing.fence());
         // The fence comes first, so that a transaction that is cut short has closed it before it moves the target.
         String updates = update(fenceRef, freshFence(), landing.fence())
                 + update(branchRef, move.to().value(), move.from().value());
-        try (Child transaction = foothold.launch(checkout.orElse(git), "update-ref", "-m", "coord: land", "--stdin")
+        try (Child transaction = landingDirectory
+                .launch(checkout.orElse(git), "update-ref", "-m", "coord: land", "--stdin")
                 .interactive()
                 .start()) {
             require(
                     transaction.send("start\n" + updates + "prepare\n") && transaction.awaitOutput("prepare: ok"),
                     transaction);
-            // Only the current landing gets this far, so whoever else still has a foothold is stale.
-            Foothold.evict(area, other -> !other.equals(foothold));
+            // Only the current landing gets this far, so whoever else still has a landing directory is stale.
+            LandingDirectory.evict(area, other -> !other.equals(landingDirectory));
             if (!checkout().map(Git::directory).equals(checkout.map(Git::directory)) || isBeingRebased()) {
                 throw NotAppliedException.unavailable(branch + " was switched as it was moved.", "Try again.", null);
             }
-            checkout.ifPresent(where -> new TargetCheckout(where).move(move, foothold));
+            checkout.ifPresent(where -> new TargetCheckout(where).move(move, landingDirectory));
             require(transaction.send("commit\n") && transaction.await().succeeded(), transaction);
         }
-        foothold.finish();
+        landingDirectory.finish();
     }
 
     @Override
@@ -111,12 +112,12 @@ final class LocalTarget extends FencedTarget {
         closeFence(landing);
         // A mover may have come and gone before the fence closed.
         evictMovers(landing);
-        Foothold.touchedCheckout(area, landing.fence()).ifPresent(path -> {
-            try (Foothold foothold = Foothold.take(area, landing.fence())) {
+        LandingDirectory.touchedCheckout(area, landing.fence()).ifPresent(path -> {
+            try (LandingDirectory landingDirectory = LandingDirectory.take(area, landing.fence())) {
                 if (Files.isDirectory(path)) {
-                    new TargetCheckout(git.at(path)).mend(landing.move(), foothold);
+                    new TargetCheckout(git.at(path)).mend(landing.move(), landingDirectory);
                 }
-                foothold.finish();
+                landingDirectory.finish();
             }
         });
         return outcome(landing);
@@ -141,11 +142,12 @@ final class LocalTarget extends FencedTarget {
     @Override
     void swapFence(@Nullable String from) {
         String key = from == null ? "none" : from;
-        Foothold.evict(area, other -> other.isFor(key));
+        LandingDirectory.evict(area, other -> other.isFor(key));
         // Only coord takes this lock, and whoever could hold it for this value of the fence has been evicted.
-        Foothold.breakLock(lockOf(fenceRef), content -> Objects.equals(from, readFence()));
-        try (Foothold foothold = Foothold.take(area, key)) {
-            Finished swapped = foothold.launch(git, "update-ref", fenceRef, freshFence(), from == null ? "" : from)
+        LandingDirectory.breakLock(lockOf(fenceRef), content -> Objects.equals(from, readFence()));
+        try (LandingDirectory landingDirectory = LandingDirectory.take(area, key)) {
+            Finished swapped = landingDirectory
+                    .launch(git, "update-ref", fenceRef, freshFence(), from == null ? "" : from)
                     .run();
             if (!swapped.exit().succeeded()) {
                 throw git.failure(swapped, "update-ref", fenceRef);
@@ -155,17 +157,17 @@ final class LocalTarget extends FencedTarget {
 
     /** Ends the earlier attempts at this landing, and removes the ref locks of one that was killed outright. */
     private void evictMovers(Landing landing) {
-        boolean any = Foothold.evict(area, other -> other.isFor(landing.fence()));
+        boolean any = LandingDirectory.evict(area, other -> other.isFor(landing.fence()));
         Path targetLock = lockOf(branchRef);
         String moving = landing.move().to().value();
         // Once the fence has moved on and nothing is left of this landing, the same commit may be landing anew.
         Predicate<String> isAbandoned = content ->
                 content.strip().equals(moving) ? any || landing.fence().equals(readFence()) : any && content.isEmpty();
-        if (Foothold.breakLock(targetLock, isAbandoned)) {
+        if (LandingDirectory.breakLock(targetLock, isAbandoned)) {
             checkout()
                     .map(where -> new TargetCheckout(where).gitDir())
                     .or(() -> Optional.of(repository.commonDir()))
-                    .ifPresent(gitDir -> Foothold.breakLock(gitDir.resolve("HEAD.lock"), String::isEmpty));
+                    .ifPresent(gitDir -> LandingDirectory.breakLock(gitDir.resolve("HEAD.lock"), String::isEmpty));
         }
     }
 

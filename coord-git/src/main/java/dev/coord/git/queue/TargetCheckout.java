@@ -38,16 +38,16 @@ final class TargetCheckout {
         return gitDir;
     }
 
-    Optional<String> obstacle(RefMove move, Foothold foothold) {
+    Optional<String> obstacle(RefMove move, LandingDirectory landingDirectory) {
         String where = "The checkout of " + move.branch() + " in " + git.directory();
-        if (Foothold.isLockedByOthers(gitDir)) {
+        if (LandingDirectory.isLockedByOthers(gitDir)) {
             return Optional.of(
                     where + " is locked by " + gitDir.resolve("index.lock") + ". Let that Git command finish.");
         }
-        Git copy = foothold.withIndexCopy(git, gitDir);
+        Git copy = landingDirectory.withIndexCopy(git, gitDir);
         return whatGitWouldMiss(move)
                 .or(() -> {
-                    Finished dryRun = dryRun(move, copy, foothold);
+                    Finished dryRun = dryRun(move, copy, landingDirectory);
                     return dryRun.exit().succeeded()
                             ? Optional.empty()
                             : Optional.of("has uncommitted changes in the way: "
@@ -56,32 +56,32 @@ final class TargetCheckout {
                 .map(what -> where + " " + what);
     }
 
-    /** Moves the files and the index, and keeps the index locked until the foothold is given up. */
-    void move(RefMove move, Foothold foothold) {
-        foothold.lockIndex(gitDir);
-        Git copy = foothold.withIndexCopy(git, gitDir);
+    /** Moves the files and the index, and keeps the index locked until the landing directory is given up. */
+    void move(RefMove move, LandingDirectory landingDirectory) {
+        landingDirectory.lockIndex(gitDir);
+        Git copy = landingDirectory.withIndexCopy(git, gitDir);
         Optional<String> missed = whatGitWouldMiss(move);
         if (missed.isPresent()) {
             throw NotAppliedException.unavailable(git.directory() + " " + missed.get(), "Clear the way.", null);
         }
         // Mending takes a file that is as the move would leave it for the move's own, so first make sure none is.
-        succeed(dryRun(move, copy, foothold), "read-tree");
-        foothold.touch(git.directory());
-        succeed(readTree(move, copy, foothold, "-mu"), "read-tree");
-        foothold.installIndex(gitDir);
+        succeed(dryRun(move, copy, landingDirectory), "read-tree");
+        landingDirectory.touch(git.directory());
+        succeed(readTree(move, copy, landingDirectory, "-mu"), "read-tree");
+        landingDirectory.installIndex(gitDir);
     }
 
     /** Puts back to {@code HEAD} what a move had changed, and leaves alone whatever has been edited since. */
-    void mend(RefMove move, Foothold foothold) {
-        foothold.lockIndex(gitDir);
+    void mend(RefMove move, LandingDirectory landingDirectory) {
+        landingDirectory.lockIndex(gitDir);
         String to = move.to().value();
         History history = new History(git);
         Set<RawPath> paths = new TreeSet<>(history.changedPaths(move.from().value(), to));
         paths.retainAll(new HashSet<>(history.changedPaths("HEAD", to)));
-        if (paths.isEmpty() || !foothold.isTouched()) {
+        if (paths.isEmpty() || !landingDirectory.isTouched()) {
             return;
         }
-        Git scratch = foothold.withScratchIndex(git);
+        Git scratch = landingDirectory.withScratchIndex(git);
         scratch.run("read-tree", to);
         scratch.attempt("update-index", "-q", "--refresh");
         Set<RawPath> edited = new HashSet<>(scratch.run("diff-files", "-z", "--name-only", "--diff-filter=d")
@@ -89,20 +89,28 @@ final class TargetCheckout {
         edited.addAll(changed(move.from().value(), to, "D"));
         edited.removeIf(path -> !isFile(path) || isCutShort(path, to) || isCutShort(path, "HEAD"));
 
-        Git copy = foothold.withIndexCopy(git, gitDir);
+        Git copy = landingDirectory.withIndexCopy(git, gitDir);
         Set<RawPath> staged = new TreeSet<>(paths);
         copy.run("diff-index", "--cached", "-z", "--name-only", to).paths().forEach(staged::remove);
-        run(copy, foothold, staged, "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD");
+        run(
+                copy,
+                landingDirectory,
+                staged,
+                "reset",
+                "--quiet",
+                "--pathspec-from-file=-",
+                "--pathspec-file-nul",
+                "HEAD");
 
         paths.removeAll(edited);
         List<RawPath> written = paths.stream().filter(this::isFile).toList();
-        run(copy, foothold, written, "update-index", "--add", "--replace", "-z", "--stdin");
+        run(copy, landingDirectory, written, "update-index", "--add", "--replace", "-z", "--stdin");
         // Git rejects a path that neither the index nor HEAD has, and a directory may hold the owner's files.
         changed("HEAD", to, "A").stream().filter(path -> !isFile(path)).forEach(paths::remove);
         paths.removeIf(path -> holdsOthers(path, written));
         run(
                 copy,
-                foothold,
+                landingDirectory,
                 paths,
                 "restore",
                 "--source=HEAD",
@@ -110,7 +118,7 @@ final class TargetCheckout {
                 "--worktree",
                 "--pathspec-from-file=-",
                 "--pathspec-file-nul");
-        foothold.installIndex(gitDir);
+        landingDirectory.installIndex(gitDir);
     }
 
     /**
@@ -188,18 +196,19 @@ final class TargetCheckout {
                 .paths();
     }
 
-    private Finished dryRun(RefMove move, Git copy, Foothold foothold) {
-        Finished first = readTree(move, copy, foothold, "-mun");
+    private Finished dryRun(RefMove move, Git copy, LandingDirectory landingDirectory) {
+        Finished first = readTree(move, copy, landingDirectory, "-mun");
         if (first.exit().succeeded()) {
             return first;
         }
         // A file that was only touched looks changed to read-tree. Refreshing looks at every file, so it comes last.
-        foothold.launch(copy, "update-index", "-q", "--refresh").run();
-        return readTree(move, copy, foothold, "-mun");
+        landingDirectory.launch(copy, "update-index", "-q", "--refresh").run();
+        return readTree(move, copy, landingDirectory, "-mun");
     }
 
-    private static Finished readTree(RefMove move, Git copy, Foothold foothold, String options) {
-        return foothold.launch(
+    private static Finished readTree(RefMove move, Git copy, LandingDirectory landingDirectory, String options) {
+        return landingDirectory
+                .launch(
                         copy,
                         "read-tree",
                         options,
@@ -210,11 +219,12 @@ final class TargetCheckout {
     }
 
     /** Runs a command on the paths, which it reads from its input, and skips one that would have none. */
-    private void run(Git copy, Foothold foothold, Collection<RawPath> paths, String... arguments) {
+    private void run(Git copy, LandingDirectory landingDirectory, Collection<RawPath> paths, String... arguments) {
         if (!paths.isEmpty()) {
 
             succeed(
-                    foothold.launch(copy, arguments)
+                    landingDirectory
+                            .launch(copy, arguments)
                             .input(RawPath.terminated(paths))
                             .run(),
                     arguments);

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * The conflicts in a worktree that its agent has not settled. Staging a path settles its conflict, so coord stages one
  * only if the agent has changed it from what the merge left, and it has no markers.
  */
-record Conflicts(Site site, CommitId head) {
+record Conflicts(WorktreeLocation location, CommitId head) {
     private static final Pattern MARKER = Pattern.compile("(?md)^(<{7,}|>{7,}) ");
 
     /** Spares the heap a large binary file. Markers further on are found once the file is staged. */
@@ -35,7 +35,7 @@ record Conflicts(Site site, CommitId head) {
     /** Returns the refusal of a merge that has just left conflicts. */
     Refusal leftByMerge(List<String> files) {
         List<RawPath> unmarked =
-                unmerged(site).stream().filter(file -> !hasMarkers(file)).toList();
+                unmerged(location).stream().filter(file -> !hasMarkers(file)).toList();
         return Refusal.of(
                         ErrorCode.CONFLICT,
                         "Merging the target left conflicts in " + PathSample.of(files) + "."
@@ -46,15 +46,15 @@ record Conflicts(Site site, CommitId head) {
 
     /** Returns why the unmerged paths must not be staged as they are. */
     Optional<Refusal> unsettled() {
-        List<RawPath> unmerged = unmerged(site);
+        List<RawPath> unmerged = unmerged(location);
         List<RawPath> marked = unmerged.stream().filter(this::hasMarkers).toList();
         if (!marked.isEmpty()) {
             return Optional.of(ConflictMarkers.refusal(marked));
         }
         // With no record of what the merge left, nothing shows that the agent has changed a file.
-        WorktreeSnapshot now = WorktreeSnapshot.of(site, head);
+        WorktreeSnapshot now = WorktreeSnapshot.of(location, head);
         Set<RawPath> changed = Optional.ofNullable(now.leftByMerge()).stream()
-                .flatMap(left -> ChangedFile.between(site.git(), left, now.files()).stream())
+                .flatMap(left -> ChangedFile.between(location.git(), left, now.files()).stream())
                 .filter(file -> !file.before().isSubmodule() && !file.after().isSubmodule())
                 .map(ChangedFile::path)
                 .collect(Collectors.toSet());
@@ -71,10 +71,10 @@ record Conflicts(Site site, CommitId head) {
 
     /** Returns why the index must not be committed: it has markers that no parent of the commit would have. */
     Optional<Refusal> stagedMarkers() {
-        Git git = site.git();
+        Git git = location.git();
         String staged = git.run("write-tree").line();
         List<RawPath> marked = new ArrayList<>(ConflictMarkers.added(git, head.value(), staged));
-        Disk.read(site.gitDir().resolve("MERGE_HEAD")).stream()
+        Disk.read(location.gitDir().resolve("MERGE_HEAD")).stream()
                 .flatMap(String::lines)
                 .takeWhile(other -> !marked.isEmpty())
                 .forEach(other -> marked.retainAll(ConflictMarkers.added(git, other, staged)));
@@ -86,15 +86,15 @@ record Conflicts(Site site, CommitId head) {
                 + ": write what should land there, or keep it as it is with git add, or drop it with git rm.";
     }
 
-    static List<RawPath> unmerged(Site site) {
-        return site.git().run("ls-files", "--unmerged", "-z").paths().stream()
+    static List<RawPath> unmerged(WorktreeLocation location) {
+        return location.git().run("ls-files", "--unmerged", "-z").paths().stream()
                 .map(entry -> entry.after(entry.bytes().indexOf('\t') + 1))
                 .distinct()
                 .toList();
     }
 
     private boolean hasMarkers(RawPath file) {
-        Path path = file.in(site.path());
+        Path path = file.in(location.path());
         return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
                 && Disk.io(() -> {
                     try (Scanner text = new Scanner(path, ISO_8859_1)) {

@@ -26,20 +26,20 @@ import java.util.Optional;
 final class GitCheckout implements Checkout {
     private static final String HANDED_OVER = "coord-handed-over";
 
-    private final Site site;
+    private final WorktreeLocation location;
     private final Worktree worktree;
 
-    GitCheckout(Site site, Worktree worktree) {
-        this.site = site;
+    GitCheckout(WorktreeLocation location, Worktree worktree) {
+        this.location = location;
         this.worktree = worktree;
     }
 
-    static Optional<GitCheckout> of(Site site) {
-        return ManifestFile.read(site).map(worktree -> new GitCheckout(site, worktree));
+    static Optional<GitCheckout> of(WorktreeLocation location) {
+        return ManifestFile.read(location).map(worktree -> new GitCheckout(location, worktree));
     }
 
-    Site site() {
-        return site;
+    WorktreeLocation location() {
+        return location;
     }
 
     @Override
@@ -50,9 +50,9 @@ final class GitCheckout implements Checkout {
     @Override
     public Optional<LocalChanges> changes() {
         try {
-            return site.isIntact() ? Optional.of(site.changes()) : Optional.empty();
+            return location.isIntact() ? Optional.of(location.changes()) : Optional.empty();
         } catch (NotAppliedException e) {
-            if (site.isIntact()) {
+            if (location.isIntact()) {
                 throw e;
             }
             // Another process has removed it meanwhile.
@@ -63,7 +63,7 @@ final class GitCheckout implements Checkout {
     @Override
     public Outcome<CommitId> committedHead() {
         return onBranch()
-                .flatMap(changes -> Omissions.first(site, changes)
+                .flatMap(changes -> UncommittedWork.first(location, changes)
                         .<Outcome<CommitId>>map(Outcome::refused)
                         .orElseGet(() -> Outcome.ok(requireNonNull(changes.head()))));
     }
@@ -79,13 +79,13 @@ final class GitCheckout implements Checkout {
             if (changes.clean()) {
                 return Outcome.ok(head);
             }
-            Git git = site.git();
+            Git git = location.git();
             git.run("add", "--all", "--sparse");
             if (changes.operation() == null
                     && git.test("diff-index", "--quiet", "--cached", "--ignore-submodules=none", "HEAD", "--")) {
                 return Outcome.ok(head);
             }
-            Optional<Refusal> markers = new Conflicts(site, head).stagedMarkers();
+            Optional<Refusal> markers = new Conflicts(location, head).stagedMarkers();
             if (markers.isPresent()) {
                 return Outcome.refused(markers.get());
             }
@@ -109,7 +109,7 @@ final class GitCheckout implements Checkout {
         if (changes.operation() != null && !changes.operation().equals("merge")) {
             return Optional.of(unfinished(changes));
         }
-        List<String> nested = Site.nestedRepositories(changes.untracked());
+        List<String> nested = WorktreeLocation.nestedRepositories(changes.untracked());
         if (!nested.isEmpty()) {
             return Optional.of(Refusal.of(
                     ErrorCode.WOULD_LOSE_WORK,
@@ -118,7 +118,7 @@ final class GitCheckout implements Checkout {
         }
         return changes.conflicted().isEmpty()
                 ? Optional.empty()
-                : new Conflicts(site, requireNonNull(changes.head())).unsettled();
+                : new Conflicts(location, requireNonNull(changes.head())).unsettled();
     }
 
     @Override
@@ -127,7 +127,7 @@ final class GitCheckout implements Checkout {
             if (before.operation() != null) {
                 return Outcome.refused(unfinished(before));
             }
-            Git git = site.git();
+            Git git = location.git();
             CommitId head = requireNonNull(before.head());
             if (git.isAncestor(target, head)) {
                 return Outcome.ok(new Synced(target, head, false));
@@ -143,7 +143,7 @@ final class GitCheckout implements Checkout {
                     "--message",
                     "Merge the target at " + target.abbreviated(),
                     target.value());
-            LocalChanges after = site.changes();
+            LocalChanges after = location.changes();
             if (merge.exit().succeeded()) {
                 new Submodules(git).follow(head.value());
                 return Outcome.ok(new Synced(target, requireNonNull(after.head()), true));
@@ -157,21 +157,21 @@ final class GitCheckout implements Checkout {
                 new Submodules(git).follow(head.value());
             }
             if (!after.conflicted().isEmpty()) {
-                return Outcome.refused(new Conflicts(site, head).leftByMerge(after.conflicted()));
+                return Outcome.refused(new Conflicts(location, head).leftByMerge(after.conflicted()));
             }
             if (after.operation() != null || before.clean()) {
                 throw git.failure(merge, "merge");
             }
             return Outcome.refused(
                     ErrorCode.WOULD_LOSE_WORK,
-                    "The target cannot be merged while " + site.path() + " has " + before.describe() + ".",
+                    "The target cannot be merged while " + location.path() + " has " + before.describe() + ".",
                     "Commit first, and then run: coord sync");
         });
     }
 
     /** A directory that was split in two is such a conflict. Left in progress, the merge would look settled. */
     private Refusal abortConflictOfNoPath(Finished merge, CommitId target) {
-        site.git().run("merge", "--abort");
+        location.git().run("merge", "--abort");
         String said = merge.output()
                 .lines()
                 .filter(line -> line.startsWith("CONFLICT"))
@@ -187,14 +187,14 @@ final class GitCheckout implements Checkout {
     private Refusal unfinished(LocalChanges changes) {
         return Refusal.of(
                 ErrorCode.WOULD_LOSE_WORK,
-                site.path() + " has " + changes.describe() + ".",
+                location.path() + " has " + changes.describe() + ".",
                 "Finish or abort the " + changes.operation() + " first.");
     }
 
     private Outcome<LocalChanges> onBranch() {
         LocalChanges changes = changes()
                 .orElseThrow(() -> NotAppliedException.notFound(
-                        site.path() + " is gone, or its .git file no longer points to its repository.",
+                        location.path() + " is gone, or its .git file no longer points to its repository.",
                         "If the directory is there, mend it with: git worktree repair"));
         String branch = worktree.manifest().branch();
         if (branch.equals(changes.branch()) && changes.head() != null) {
@@ -203,7 +203,7 @@ final class GitCheckout implements Checkout {
         String where = changes.branch() == null ? "detached" : "on " + changes.branch();
         return Outcome.refused(
                 ErrorCode.WOULD_LOSE_WORK,
-                "HEAD in " + site.path() + " is " + where + ", not on the worktree's branch " + branch + ".",
+                "HEAD in " + location.path() + " is " + where + ", not on the worktree's branch " + branch + ".",
                 changes.operation() != null
                         ? "Finish or abort the " + changes.operation() + " first."
                         : "Bring your commits to that branch, and run: git switch " + branch);
@@ -211,44 +211,44 @@ final class GitCheckout implements Checkout {
 
     /** Empty if there is no commit to build a snapshot on. */
     Optional<WorktreeSnapshot> snapshot() {
-        site.moved().ifPresent(why -> {
+        location.moved().ifPresent(why -> {
             throw NotAppliedException.damaged(why.message(), why.hint(), null);
         });
-        Git git = site.git();
+        Git git = location.git();
         return git.resolve("HEAD")
                 .or(() -> git.resolve("refs/heads/" + worktree.manifest().branch()))
-                .map(head -> WorktreeSnapshot.of(site, head));
+                .map(head -> WorktreeSnapshot.of(location, head));
     }
 
     void markHandedOver(WorktreeSnapshot snapshot) {
-        if (Disk.exists(site.gitDir())) {
-            Disk.write(site.gitDir().resolve(HANDED_OVER), snapshot.identity());
+        if (Disk.exists(location.gitDir())) {
+            Disk.write(location.gitDir().resolve(HANDED_OVER), snapshot.identity());
         }
     }
 
     @Override
     public boolean isUnchangedSinceHandOver() {
-        Optional<String> then = Disk.read(site.gitDir().resolve(HANDED_OVER));
+        Optional<String> then = Disk.read(location.gitDir().resolve(HANDED_OVER));
         return then.isPresent() && then.equals(snapshot().map(WorktreeSnapshot::identity));
     }
 
     @Override
     public Optional<Refusal> obstacleToRemoval() {
-        return new Removal(this).obstacle();
+        return new WorktreeRemoval(this).obstacle();
     }
 
     @Override
     public List<String> notKeptByRemoval() {
-        return RawPath.shown(IgnoredFiles.of(site).notKept());
+        return RawPath.shown(IgnoredFiles.of(location).notKept());
     }
 
     @Override
     public boolean isHalfRemoved() {
-        return new Removal(this).wasBegun();
+        return new WorktreeRemoval(this).wasBegun();
     }
 
     @Override
     public Outcome<Removed> remove() {
-        return new Removal(this).run();
+        return new WorktreeRemoval(this).run();
     }
 }

@@ -67,7 +67,7 @@ public final class GitCheckouts implements Checkouts {
 
     @Override
     public Optional<Checkout> at(Path path) {
-        return Site.at(repository, path).flatMap(GitCheckout::of);
+        return WorktreeLocation.at(repository, path).flatMap(GitCheckout::of);
     }
 
     @Override
@@ -87,31 +87,31 @@ public final class GitCheckouts implements Checkouts {
 
     @Override
     public List<Checkout> list() {
-        return Site.all(repository).stream()
-                .<Checkout>flatMap(site -> GitCheckout.of(site).stream())
+        return WorktreeLocation.all(repository).stream()
+                .<Checkout>flatMap(location -> GitCheckout.of(location).stream())
                 .toList();
     }
 
     @Override
     public Optional<Checkout> around(Path path) {
-        return Site.around(repository, path).flatMap(GitCheckout::of);
+        return WorktreeLocation.around(repository, path).flatMap(GitCheckout::of);
     }
 
     @Override
     public LocalChanges changesAround(Path directory) {
-        return Site.require(repository, directory).changes();
+        return WorktreeLocation.require(repository, directory).changes();
     }
 
     @Override
     public Outcome<Checkout> adopt(Path path, Manifest manifest) {
-        Site site = Site.require(repository, path);
-        if (site.isMain() || !site.path().equals(Disk.real(path))) {
+        WorktreeLocation location = WorktreeLocation.require(repository, path);
+        if (location.isMain() || !location.path().equals(Disk.real(path))) {
             return Outcome.refused(
                     ErrorCode.NOT_ALLOWED,
                     path + " is not the root of a linked worktree.",
                     "To work in the main checkout, run: coord start --here");
         }
-        Optional<GitCheckout> known = GitCheckout.of(site);
+        Optional<GitCheckout> known = GitCheckout.of(location);
         if (known.isPresent()) {
             Manifest present = known.get().worktree().manifest();
             return present.token().equals(manifest.token())
@@ -122,10 +122,10 @@ public final class GitCheckouts implements Checkouts {
                                     + ", and a worktree's token never changes.",
                             "Destroy it, which keeps its branch, and create another.");
         }
-        Excludes.addIfInside(repository, site.path());
-        Worktree worktree = new Worktree(site.path(), manifest, Worktree.Origin.ADOPTED, null);
-        ManifestFile.write(site, worktree);
-        return Outcome.ok(new GitCheckout(site, worktree));
+        Excludes.addIfInside(repository, location.path());
+        Worktree worktree = new Worktree(location.path(), manifest, Worktree.Origin.ADOPTED, null);
+        ManifestFile.write(location, worktree);
+        return Outcome.ok(new GitCheckout(location, worktree));
     }
 
     @Override

@@ -99,24 +99,24 @@ final class GitPreparation implements Preparation {
 
     @Override
     public Checkout create(Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here) {
-        Optional<Inheritance> inheritance = Inheritance.find(
+        Optional<EarlierWork> inheritance = EarlierWork.find(
                 repository,
                 branches,
                 earlierBranches.stream().filter(branch -> !isHalfMade(branch)).toList(),
                 target);
-        CommitId base = inheritance.map(Inheritance::base).orElse(target);
-        Site site = here == null
+        CommitId base = inheritance.map(EarlierWork::base).orElse(target);
+        WorktreeLocation location = here == null
                 ? add(null, manifest, manifest.branch(), base, true)
                 : borrow(here, manifest.branch(), base, inheritance);
-        HandOver handOver = inheritance.map(work -> work.applyTo(site)).orElse(null);
+        HandOver handOver = inheritance.map(work -> work.applyTo(location)).orElse(null);
         if (here == null) {
-            runPostCreate(site, manifest);
+            runPostCreate(location, manifest);
         }
-        inheritance.ifPresent(Inheritance::confirm);
+        inheritance.ifPresent(EarlierWork::confirm);
         return register(
-                site,
+                location,
                 new Worktree(
-                        site.path(),
+                        location.path(),
                         manifest,
                         here == null ? Worktree.Origin.CREATED : Worktree.Origin.BORROWED,
                         handOver));
@@ -127,7 +127,7 @@ final class GitPreparation implements Preparation {
         return journals(repository).stream()
                 .map(file -> PropertiesText.parse(Disk.read(file).orElse("")))
                 .filter(plan -> branch.equals(plan.getProperty("branch")))
-                .anyMatch(plan -> Site.at(repository, Path.of(plan.getProperty("path")))
+                .anyMatch(plan -> WorktreeLocation.at(repository, Path.of(plan.getProperty("path")))
                         .flatMap(ManifestFile::read)
                         .isEmpty());
     }
@@ -137,9 +137,9 @@ final class GitPreparation implements Preparation {
         String branch = manifest.branch();
         CommitId base = branches.tipAnywhere(branch).orElse(target);
         Optional<CommitId> local = branches.tip(branch);
-        Site site = add(null, manifest, branch, local.orElse(base), local.isEmpty());
-        runPostCreate(site, manifest);
-        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, null));
+        WorktreeLocation location = add(null, manifest, branch, local.orElse(base), local.isEmpty());
+        runPostCreate(location, manifest);
+        return register(location, new Worktree(location.path(), manifest, Worktree.Origin.CREATED, null));
     }
 
     /** Gets its branch back if that has not moved and is checked out nowhere else; otherwise {@code HEAD} is detached. */
@@ -147,13 +147,14 @@ final class GitPreparation implements Preparation {
         Worktree old = ManifestFile.parse(
                 repository.root(), saved.manifest(), saved.commit().value());
         Manifest manifest = old.manifest();
-        Site site = add(path, manifest, null, saved.content().head(), false);
+        WorktreeLocation location = add(path, manifest, null, saved.content().head(), false);
         if (branches.tip(manifest.branch()).equals(Optional.of(saved.content().head()))) {
-            repository.withWorktreeLock(() -> site.git().attempt("switch", "--quiet", "--no-guess", manifest.branch()));
+            repository.withWorktreeLock(
+                    () -> location.git().attempt("switch", "--quiet", "--no-guess", manifest.branch()));
         }
-        saved.content().applyTo(site);
-        mergeInto(Removal.ignoredFilesOf(repository, saved.commit()), site.path());
-        return register(site, new Worktree(site.path(), manifest, Worktree.Origin.CREATED, old.handOver()));
+        saved.content().applyTo(location);
+        mergeInto(WorktreeRemoval.ignoredFilesOf(repository, saved.commit()), location.path());
+        return register(location, new Worktree(location.path(), manifest, Worktree.Origin.CREATED, old.handOver()));
     }
 
     private static void mergeInto(Path from, Path to) {
@@ -167,7 +168,7 @@ final class GitPreparation implements Preparation {
         }
     }
 
-    private Site add(
+    private WorktreeLocation add(
             @Nullable Path wanted, Manifest manifest, @Nullable String branch, CommitId base, boolean newBranch) {
         Path home = Disk.real(repository.root().resolve(settings.worktreesPath()));
         if (home.equals(repository.root())) {
@@ -178,7 +179,7 @@ final class GitPreparation implements Preparation {
             throw NotAppliedException.invalid(wanted + " exists already.", "Give a path that is free.");
         }
         Excludes.addIfInside(repository, wanted == null ? home : Disk.real(wanted));
-        Site site = repository.withWorktreeLock(() -> {
+        WorktreeLocation location = repository.withWorktreeLock(() -> {
             if (newBranch && branches.tip(manifest.branch()).isPresent()) {
                 throw NotAppliedException.invalid(
                         "The branch " + manifest.branch() + " exists already.", "Start again, to be given another.");
@@ -198,11 +199,11 @@ final class GitPreparation implements Preparation {
                             : branch == null ? List.of("--detach") : List.of());
             words.addAll(List.of("--", path.toString(), newBranch || branch == null ? base.value() : branch));
             runFor(path, repository.git(), words.toArray(String[]::new));
-            return Site.at(repository, path).orElseThrow();
+            return WorktreeLocation.at(repository, path).orElseThrow();
         });
         // The slow half of "worktree add" needs no lock.
-        runFor(site.path(), site.git(), "reset", "--quiet", "--hard", "--no-recurse-submodules");
-        site.git()
+        runFor(location.path(), location.git(), "reset", "--quiet", "--hard", "--no-recurse-submodules");
+        location.git()
                 .run(
                         "hook",
                         "run",
@@ -212,7 +213,7 @@ final class GitPreparation implements Preparation {
                         "0".repeat(base.value().length()),
                         base.value(),
                         "1");
-        return site;
+        return location;
     }
 
     /** Git outlives a killed coord, and the tag lets {@link #undo} end it before taking the worktree away. */
@@ -225,7 +226,9 @@ final class GitPreparation implements Preparation {
 
     private Path freePath(Path home, Manifest manifest) {
         String name = manifest.branch().replaceAll("[^A-Za-z0-9_.]+", "-").replaceAll("^[-.]+|(?<=.{80}).+", "");
-        Set<Path> onRecord = Site.all(repository).stream().map(Site::path).collect(Collectors.toSet());
+        Set<Path> onRecord = WorktreeLocation.all(repository).stream()
+                .map(WorktreeLocation::path)
+                .collect(Collectors.toSet());
         return Stream.concat(
                         Stream.of(name),
                         LongStream.iterate(manifest.token().value(), n -> n + 1).mapToObj(n -> name + "_" + n))
@@ -235,42 +238,42 @@ final class GitPreparation implements Preparation {
                 .orElseThrow();
     }
 
-    private Site borrow(Path here, String branch, CommitId base, Optional<Inheritance> inheritance) {
-        Site site = Site.require(repository, here);
-        if (inheritance.filter(work -> work.isAlreadyIn(site)).isPresent()) {
+    private WorktreeLocation borrow(Path here, String branch, CommitId base, Optional<EarlierWork> inheritance) {
+        WorktreeLocation location = WorktreeLocation.require(repository, here);
+        if (inheritance.filter(work -> work.isAlreadyIn(location)).isPresent()) {
             // Moves HEAD alone, which a merge in progress allows and "git switch" does not.
-            site.git().run("branch", "--no-track", "--", branch, base.value());
-            site.git().run("symbolic-ref", "HEAD", "refs/heads/" + branch);
-            return site;
+            location.git().run("branch", "--no-track", "--", branch, base.value());
+            location.git().run("symbolic-ref", "HEAD", "refs/heads/" + branch);
+            return location;
         }
-        LocalChanges changes = site.changes();
+        LocalChanges changes = location.changes();
         if (!changes.clean()) {
             throw new RefusedException(Refusal.of(
                     ErrorCode.WOULD_LOSE_WORK,
-                    site.path() + " has " + changes.describe() + ".",
+                    location.path() + " has " + changes.describe() + ".",
                     "Commit or stash that first, or start without --here."));
         }
         List<String> obstructed =
-                inheritance.map(work -> work.obstructedIn(site)).orElse(List.of());
+                inheritance.map(work -> work.obstructedIn(location)).orElse(List.of());
         if (!obstructed.isEmpty()) {
             throw new RefusedException(Refusal.of(
                     ErrorCode.WOULD_LOSE_WORK,
-                    "The task's last holder left work in " + PathSample.of(obstructed) + ", where " + site.path()
+                    "The task's last holder left work in " + PathSample.of(obstructed) + ", where " + location.path()
                             + " has files of its own.",
                     "Start without --here."));
         }
-        repository.withWorktreeLock(() -> site.git()
+        repository.withWorktreeLock(() -> location.git()
                 .run("switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create", branch, base.value()));
-        return site;
+        return location;
     }
 
-    private void runPostCreate(Site site, Manifest manifest) {
-        settings.postCreate().forEach(new PostCreateSteps(site, manifest)::run);
+    private void runPostCreate(WorktreeLocation location, Manifest manifest) {
+        settings.postCreate().forEach(new PostCreateSteps(location, manifest)::run);
     }
 
-    private static Checkout register(Site site, Worktree worktree) {
-        ManifestFile.write(site, worktree);
-        return new GitCheckout(site, worktree);
+    private static Checkout register(WorktreeLocation location, Worktree worktree) {
+        ManifestFile.write(location, worktree);
+        return new GitCheckout(location, worktree);
     }
 
     /** Nobody was ever given a worktree that has no manifest, so it holds nobody's work. */
@@ -279,10 +282,10 @@ final class GitPreparation implements Preparation {
         Properties plan = PropertiesText.parse(Disk.read(journal).orElse(""));
         if (plan.containsKey("path")) {
             Path path = Path.of(plan.getProperty("path"));
-            Optional<Site> site = Site.at(repository, path);
-            if (site.flatMap(ManifestFile::read).isEmpty()) {
+            Optional<WorktreeLocation> location = WorktreeLocation.at(repository, path);
+            if (location.flatMap(ManifestFile::read).isEmpty()) {
                 ProcessTree.endTagged(path.toString());
-                site.ifPresent(GitPreparation::discard);
+                location.ifPresent(GitPreparation::discard);
                 if (plan.containsKey("branch")) {
                     // A branch that has moved has somebody's commit on it, and stays.
                     repository
@@ -299,14 +302,14 @@ final class GitPreparation implements Preparation {
     }
 
     /** The link back to the repository goes last, so that a crash here leaves the directory provably coord's. */
-    private static void discard(Site site) {
-        if (site.isIntact()) {
-            Disk.list(site.path()).stream()
+    private static void discard(WorktreeLocation location) {
+        if (location.isIntact()) {
+            Disk.list(location.path()).stream()
                     .filter(child -> !child.endsWith(".git"))
                     .forEach(Disk::delete);
-            Disk.delete(site.path());
+            Disk.delete(location.path());
         }
-        Removal.forget(site);
+        WorktreeRemoval.forget(location);
     }
 
     @Override

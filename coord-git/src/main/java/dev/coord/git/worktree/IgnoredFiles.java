@@ -26,18 +26,18 @@ record IgnoredFiles(List<RawPath> kept, List<RawPath> notKept) {
 
     private record Sized(RawPath path, long bytes) {}
 
-    static IgnoredFiles of(Site site) {
-        if (!site.isIntact()) {
+    static IgnoredFiles of(WorktreeLocation location) {
+        if (!location.isIntact()) {
             return NONE;
         }
-        List<RawPath> ignored = Site.ignored(site.git());
+        List<RawPath> ignored = WorktreeLocation.ignored(location.git());
         List<RawPath> kept = new ArrayList<>(
                 ignored.stream().filter(path -> !path.isDirectory()).toList());
-        List<RawPath> notKept = new ArrayList<>(inSubmodules(site.git()));
+        List<RawPath> notKept = new ArrayList<>(inSubmodules(location.git()));
         long left = ALL_DIRECTORIES_BYTES;
         for (Sized directory : ignored.stream()
                 .filter(RawPath::isDirectory)
-                .map(path -> new Sized(path, measure(path.in(site.path()))))
+                .map(path -> new Sized(path, measure(path.in(location.path()))))
                 .sorted(Comparator.comparingLong(Sized::bytes))
                 .toList()) {
             left -= directory.bytes;
@@ -52,8 +52,8 @@ record IgnoredFiles(List<RawPath> kept, List<RawPath> notKept) {
                 .paths().stream()
                         .flatMap(submodule -> NestedRepository.at(submodule.in(git.directory())).stream()
                                 .map(NestedRepository::git)
-                                .flatMap(inner ->
-                                        Stream.concat(Site.ignored(inner).stream(), inSubmodules(inner).stream()))
+                                .flatMap(inner -> Stream.concat(
+                                        WorktreeLocation.ignored(inner).stream(), inSubmodules(inner).stream()))
                                 .map(path -> new RawPath(submodule.bytes() + "/" + path.bytes())))
                         .toList();
     }

@@ -13,15 +13,15 @@ import java.util.UUID;
 
 /** A private copy of a worktree's index, through which Git can be asked anything without disturbing the worktree. */
 final class IndexCopy implements AutoCloseable {
-    private final Site site;
+    private final WorktreeLocation location;
     private final Path file;
     private final Git git;
 
-    IndexCopy(Site site) {
-        this.site = site;
-        file = site.gitDir().resolve("coord-index-" + UUID.randomUUID());
-        git = site.git().withEnv("GIT_INDEX_FILE", file.toString());
-        Path index = site.gitDir().resolve("index");
+    IndexCopy(WorktreeLocation location) {
+        this.location = location;
+        file = location.gitDir().resolve("coord-index-" + UUID.randomUUID());
+        git = location.git().withEnv("GIT_INDEX_FILE", file.toString());
+        Path index = location.gitDir().resolve("index");
         if (Disk.exists(index)) {
             // The copy keeps the time of the original, by which Git knows whose timestamps it cannot trust.
             Disk.copy(index, file);
@@ -49,7 +49,7 @@ final class IndexCopy implements AutoCloseable {
         // A sparse checkout marks the files that it leaves out, and their absence is no edit.
         if (!skipped.isEmpty()
                 && git.ask("config", "--type=bool", "core.sparseCheckout").equals(Optional.of("true"))) {
-            skipped.removeIf(path -> !Disk.exists(path.in(site.path())));
+            skipped.removeIf(path -> !Disk.exists(path.in(location.path())));
         }
         if (assumed.isEmpty() && skipped.isEmpty()) {
             return List.of();

@@ -20,13 +20,13 @@ final class ManifestFile {
 
     private ManifestFile() {}
 
-    static Optional<Worktree> read(Site site) {
-        Path file = site.gitDir().resolve(NAME);
-        return Disk.read(file).map(text -> parse(site.path(), text, file.toString()));
+    static Optional<Worktree> read(WorktreeLocation location) {
+        Path file = location.gitDir().resolve(NAME);
+        return Disk.read(file).map(text -> parse(location.path(), text, file.toString()));
     }
 
-    static void write(Site site, Worktree worktree) {
-        Disk.write(site.gitDir().resolve(NAME), format(worktree));
+    static void write(WorktreeLocation location, Worktree worktree) {
+        Disk.write(location.gitDir().resolve(NAME), format(worktree));
     }
 
     static String format(Worktree worktree) {

@@ -18,8 +18,8 @@ import java.util.Optional;
  * @param unsaved nested repositories that Git does not ignore, and submodules with work that is nowhere else
  * @param moved the submodules whose pointers the task has changed
  */
-record NestedWork(Site source, List<RawPath> unsaved, List<ChangedFile> moved) {
-    static Optional<NestedWork> in(Site source, WorktreeSnapshot content, CommitId target) {
+record NestedWork(WorktreeLocation source, List<RawPath> unsaved, List<ChangedFile> moved) {
+    static Optional<NestedWork> in(WorktreeLocation source, WorktreeSnapshot content, CommitId target) {
         if (!source.isIntact()) {
             return Optional.empty();
         }
@@ -44,16 +44,18 @@ record NestedWork(Site source, List<RawPath> unsaved, List<ChangedFile> moved) {
     }
 
     /** Returns the paths of unsaved work at which another checkout has files of its own. */
-    List<RawPath> obstructedIn(Site site) {
-        return unsaved.stream().filter(path -> !isFree(path.in(site.path()))).toList();
+    List<RawPath> obstructedIn(WorktreeLocation location) {
+        return unsaved.stream()
+                .filter(path -> !isFree(path.in(location.path())))
+                .toList();
     }
 
-    void copyTo(Site site) {
+    void copyTo(WorktreeLocation location) {
         List<RawPath> paths = new ArrayList<>(unsaved);
         moved.forEach(pointer -> paths.add(pointer.path()));
         for (RawPath path : paths) {
             Path from = path.in(source.path());
-            Path to = path.in(site.path());
+            Path to = path.in(location.path());
             if (Disk.isDirectory(from) && isFree(to)) {
                 Disk.delete(to);
                 Disk.copy(from, to);
@@ -61,15 +63,15 @@ record NestedWork(Site source, List<RawPath> unsaved, List<ChangedFile> moved) {
             }
         }
         // Left unstaged, a pointer would not survive a "git submodule update" among the post_create steps.
-        List<RawPath> unmerged = moved.isEmpty() ? List.of() : Conflicts.unmerged(site);
+        List<RawPath> unmerged = moved.isEmpty() ? List.of() : Conflicts.unmerged(location);
         List<RawPath> entries = moved.stream()
                 .filter(pointer -> !unmerged.contains(pointer.path())
-                        && Disk.isDirectory(pointer.path().in(site.path())))
+                        && Disk.isDirectory(pointer.path().in(location.path())))
                 .map(pointer -> new RawPath("160000 " + pointer.after().object() + "\t"
                         + pointer.path().bytes()))
                 .toList();
         if (!entries.isEmpty()) {
-            site.git().feed(entries, "update-index", "-z", "--index-info");
+            location.git().feed(entries, "update-index", "-z", "--index-info");
         }
     }
 

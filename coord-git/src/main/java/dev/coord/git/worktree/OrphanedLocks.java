@@ -28,20 +28,21 @@ final class OrphanedLocks {
     /** @param reach the directories from which Git would take this lock */
     private record Lock(Path file, String identity, List<Path> reach) {}
 
-    private final Site site;
+    private final WorktreeLocation location;
 
-    OrphanedLocks(Site site) {
-        this.site = site;
+    OrphanedLocks(WorktreeLocation location) {
+        this.location = location;
     }
 
-    Rescue.Locks clear(String branch) {
-        Path common = site.repository().commonDir();
-        List<Path> here = List.of(site.path(), site.gitDir());
+    WorktreeRescue.Locks clear(String branch) {
+        Path common = location.repository().commonDir();
+        List<Path> here = List.of(location.path(), location.gitDir());
         List<Path> anywhere = Stream.concat(
-                        Stream.of(common), Site.all(site.repository()).stream().map(Site::path))
+                        Stream.of(common),
+                        WorktreeLocation.all(location.repository()).stream().map(WorktreeLocation::path))
                 .toList();
         List<Lock> locks = Stream.concat(
-                        Stream.of("index", "HEAD", "ORIG_HEAD").flatMap(name -> find(site.gitDir(), name, here)),
+                        Stream.of("index", "HEAD", "ORIG_HEAD").flatMap(name -> find(location.gitDir(), name, here)),
                         Stream.of("refs/heads/" + branch, "packed-refs", "config")
                                 .flatMap(name -> find(common, name, anywhere)))
                 .toList();
@@ -53,7 +54,7 @@ final class OrphanedLocks {
                 (orphaned && Disk.io(() -> Files.deleteIfExists(lock.file)) ? cleared : kept).add(lock.file);
             }
         }
-        return new Rescue.Locks(cleared, kept);
+        return new WorktreeRescue.Locks(cleared, kept);
     }
 
     private static Stream<Lock> find(Path directory, String name, List<Path> reach) {

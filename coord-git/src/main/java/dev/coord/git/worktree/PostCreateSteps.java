@@ -20,27 +20,27 @@ final class PostCreateSteps {
     private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final String HINT = "Mend that step of worktrees.post_create in coord.yaml.";
 
-    private final Site site;
+    private final WorktreeLocation location;
     private final Manifest manifest;
 
-    PostCreateSteps(Site site, Manifest manifest) {
-        this.site = site;
+    PostCreateSteps(WorktreeLocation location, Manifest manifest) {
+        this.location = location;
         this.manifest = manifest;
     }
 
     void run(PostCreate step) {
         if (step instanceof PostCreate.Symlink link) {
             Path source = source("symlink", link.path());
-            Excludes.add(site.repository(), link.path());
-            Path place = RawPath.of(link.path()).in(site.path());
+            Excludes.add(location.repository(), link.path());
+            Path place = RawPath.of(link.path()).in(location.path());
             Disk.io(() -> Files.createDirectories(Disk.parent(place)));
             Disk.io(() -> Files.createSymbolicLink(place, source));
         } else if (step instanceof PostCreate.Copy copy) {
             Disk.copy(
                     Disk.real(source("copy", copy.path())),
-                    RawPath.of(copy.path()).in(site.path()));
-            if (!isIgnored(site.git(), copy.path())) {
-                Excludes.add(site.repository(), copy.path());
+                    RawPath.of(copy.path()).in(location.path()));
+            if (!isIgnored(location.git(), copy.path())) {
+                Excludes.add(location.repository(), copy.path());
             }
         } else {
             command(((PostCreate.Run) step).command());
@@ -48,14 +48,14 @@ final class PostCreateSteps {
     }
 
     private Path source(String step, String path) {
-        Path source = RawPath.of(path).in(site.repository().root());
-        Path place = RawPath.of(path).in(site.path());
+        Path source = RawPath.of(path).in(location.repository().root());
+        Path place = RawPath.of(path).in(location.path());
         String problem;
-        if (site.repository().mainCheckout().isEmpty() || !Files.exists(source)) {
+        if (location.repository().mainCheckout().isEmpty() || !Files.exists(source)) {
             problem = "the main checkout has no such path";
-        } else if (!isIgnored(site.repository().git(), path)) {
+        } else if (!isIgnored(location.repository().git(), path)) {
             problem = "Git does not ignore it";
-        } else if (Disk.exists(place) || !Disk.real(place).startsWith(site.path())) {
+        } else if (Disk.exists(place) || !Disk.real(place).startsWith(location.path())) {
             problem = "the worktree has it already, or it lies behind a link";
         } else {
             return source;
@@ -72,9 +72,9 @@ final class PostCreateSteps {
         String what = "worktrees.post_create ran " + Limits.quote(String.join(" ", words)) + ", which ";
         Finished finished;
         try {
-            finished = Launch.of(site.path(), words)
+            finished = Launch.of(location.path(), words)
                     .env(manifest.environment())
-                    .tag(site.path().toString())
+                    .tag(location.path().toString())
                     .timeout(TIMEOUT)
                     .run();
         } catch (NotAppliedException e) {

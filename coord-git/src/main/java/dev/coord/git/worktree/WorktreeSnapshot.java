@@ -38,8 +38,8 @@ record WorktreeSnapshot(
     private static final String SUBJECT = "coord snapshot\n\n";
 
     /** Reads a worktree, and changes nothing in it. If its directory is gone, its index is all there is. */
-    static WorktreeSnapshot of(Site site, CommitId head) {
-        try (IndexCopy copy = new IndexCopy(site)) {
+    static WorktreeSnapshot of(WorktreeLocation location, CommitId head) {
+        try (IndexCopy copy = new IndexCopy(location)) {
             Git git = copy.git();
             String conflicts = git.run("-c", "core.quotePath=true", "ls-files", "--unmerged")
                     .output();
@@ -48,7 +48,7 @@ record WorktreeSnapshot(
             }
             String index = git.run("write-tree").line();
             String files = index;
-            if (site.isIntact()) {
+            if (location.isIntact()) {
                 if (!conflicts.isEmpty()) {
                     git.feed(conflicts, "update-index", "--index-info");
                     stageAbsentSubmodules(git);
@@ -69,7 +69,7 @@ record WorktreeSnapshot(
                         "--pathspec-file-nul");
                 files = git.run("write-tree").line();
             }
-            CommitId merging = Disk.read(site.gitDir().resolve("MERGE_HEAD"))
+            CommitId merging = Disk.read(location.gitDir().resolve("MERGE_HEAD"))
                     .flatMap(text -> text.lines().findFirst())
                     .map(CommitId::new)
                     .orElse(null);
@@ -159,8 +159,8 @@ record WorktreeSnapshot(
     }
 
     /** Makes a clean checkout of {@link #head} into what the worktree was: staged, unstaged, untracked and unmerged. */
-    void applyTo(Site site) {
-        Git git = site.git();
+    void applyTo(WorktreeLocation location) {
+        Git git = location.git();
         git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", files);
         git.run("read-tree", "--reset", "--no-recurse-submodules", index);
         if (!conflicts.isEmpty()) {
@@ -171,14 +171,14 @@ record WorktreeSnapshot(
             git.attempt("update-ref", AUTO_MERGE, leftByMerge);
         }
         if (merging != null) {
-            Disk.write(site.gitDir().resolve("MERGE_MSG"), "Merge commit " + merging.abbreviated() + "\n");
-            Disk.write(site.gitDir().resolve("MERGE_HEAD"), merging + "\n");
+            Disk.write(location.gitDir().resolve("MERGE_MSG"), "Merge commit " + merging.abbreviated() + "\n");
+            Disk.write(location.gitDir().resolve("MERGE_HEAD"), merging + "\n");
         }
     }
 
     /** Applies to a checkout of another commit the changes to files that it shares with {@link #head}; returns the rest. */
-    List<String> overlay(Site site, CommitId base) {
-        Git git = site.git().withEnv("GIT_LITERAL_PATHSPECS", "1");
+    List<String> overlay(WorktreeLocation location, CommitId base) {
+        Git git = location.git().withEnv("GIT_LITERAL_PATHSPECS", "1");
         Set<RawPath> diverged = new HashSet<>(differences(git, base.value()));
         List<RawPath> changed = differences(git, files);
         List<RawPath> safe =

@@ -28,7 +28,7 @@ class OrphansTest {
         Path note;
         try (Child child = sleeper().tag(grant).under(grant).start()) {
             note = note();
-            Orphans.end(grant);
+            OrphanedCommands.end(grant);
 
             assertThat(child.endsWithin(Duration.ZERO)).isFalse();
         }
@@ -41,7 +41,7 @@ class OrphansTest {
                 Child stranger = sleeper().start()) {
             Disk.write(note(), String.join("\n", deadLauncher, stranger.pid() + EARLIER, grant));
 
-            Orphans.end(grant);
+            OrphanedCommands.end(grant);
 
             assertThat(orphan.await()).isEqualTo(new Exit.Exited(143));
             assertThat(stranger.endsWithin(Duration.ZERO)).isFalse();
@@ -54,7 +54,7 @@ class OrphansTest {
             String self = ProcessTree.identity(ProcessHandle.current()).orElseThrow();
             Disk.write(note(), String.join("\n", deadLauncher, self, grant));
 
-            Orphans.end(grant);
+            OrphanedCommands.end(grant);
 
             assertThat(sibling.endsWithin(Duration.ZERO)).isFalse();
         }

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GitHub {
     private final GitHubSettings settings;
-    private final Rest rest;
+    private final RestClient rest;
     private final Platform platform;
 
-    private GitHub(GitHubSettings settings, Rest rest, Platform platform) {
+    private GitHub(GitHubSettings settings, RestClient rest, Platform platform) {
         this.platform = platform;
         this.settings = settings;
         this.rest = rest;
@@ -40,7 +40,9 @@ public final class GitHub {
     public static GitHub of(
             GitHubSettings settings, Function<String, @Nullable String> environment, Platform platform) {
         return new GitHub(
-                settings, new Rest(new Wire(settings, environment), new RateLimit(platform), settings), platform);
+                settings,
+                new RestClient(new HttpTransport(settings, environment), new RateLimit(platform), settings),
+                platform);
     }
 
     /** Returns its settings. */
@@ -66,9 +68,9 @@ public final class GitHub {
     public PullRequestHost host(GitRepository clone, String remote) {
         return new GitHubHost(
                 settings,
-                new Pulls(rest, settings, platform),
+                new PullRequestCalls(rest, settings, platform),
                 new Statuses(rest, settings.statusContext()),
-                new Heads(new Remote(clone.git(), remote)),
+                new PullRequestHeads(new Remote(clone.git(), remote)),
                 new GitQueueRepository(clone, remote));
     }
 }

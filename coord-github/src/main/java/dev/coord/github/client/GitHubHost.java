@@ -20,7 +20,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** GitHub as the merge queue needs it. */
-record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads heads, QueueRepository repository)
+record GitHubHost(
+        GitHubSettings settings,
+        PullRequestCalls pulls,
+        Statuses statuses,
+        PullRequestHeads heads,
+        QueueRepository repository)
         implements PullRequestHost {
     /** coord opens pull requests from branches of its own, so that a submission never moves one of the user's. */
     private static final String OWN_BRANCHES = "coord/pulls/";
@@ -48,7 +53,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
 
     @Override
     public Outcome<Offer> offer(String target, int number) {
-        Pull pull = pulls.get(number);
+        PullRequestState pull = pulls.get(number);
         Optional<String> objection = pull.objectionTo(target);
         if (objection.isPresent()) {
             return Outcome.refused(
@@ -79,7 +84,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
             String target, String branch, CommitId commit, String title, Consumer<Runnable> undo) {
         String own = OWN_BRANCHES + target + "/" + branch;
         String ref = "refs/heads/" + own;
-        Optional<Pull> open = pulls.findOpen(own, target);
+        Optional<PullRequestState> open = pulls.findOpen(own, target);
         String present = heads.remote().refs(ref).get(ref);
         if (!commit.value().equals(present)) {
             if (present != null && open.isPresent() && !setAside(target, new CommitId(present), ref, commit)) {
@@ -92,7 +97,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
             undo.accept(() -> heads.remote().takeBack(ref, commit, present));
         }
         if (open.isEmpty()) {
-            Pull opened = pulls.open(own, target, title);
+            PullRequestState opened = pulls.open(own, target, title);
             undo.accept(() -> pulls.close(opened));
             return Outcome.ok(opened.link());
         }
@@ -120,7 +125,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
 
     @Override
     public Standing standing(String target, PullRequest pullRequest, CommitId commit) {
-        Pull pull = pulls.get(pullRequest.number());
+        PullRequestState pull = pulls.get(pullRequest.number());
         if (pull.mergedAs() != null && pull.base().equals(target)) {
             heads.obtain(pull);
             if (heads.contains(pull.head(), commit)) {
@@ -140,7 +145,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
     }
 
     /** Where GitHub merges, the merger itself moves the head, by merging the target in. */
-    private boolean offers(Pull pull, CommitId commit) {
+    private boolean offers(PullRequestState pull, CommitId commit) {
         return pull.head().equals(commit)
                 || (merges()
                         && heads.isMereUpdate(
@@ -184,7 +189,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
         CommitId commit = merges()
                 ? Optional.of(pulls.get(pullRequest.number()))
                         .filter(pull -> offers(pull, entry.commit()))
-                        .map(Pull::head)
+                        .map(PullRequestState::head)
                         .orElse(entry.commit())
                 : entry.commit();
         statuses.set(commit, state, description);
@@ -194,7 +199,7 @@ record GitHubHost(GitHubSettings settings, Pulls pulls, Statuses statuses, Heads
         CommitId landed = Objects.requireNonNull(entry.landedCommit());
         statuses.set(
                 entry.commit(), Statuses.SUCCESS, "Entry " + entry.id() + " landed as " + landed.abbreviated() + ".");
-        Pull pull = pulls.get(pullRequest.number());
+        PullRequestState pull = pulls.get(pullRequest.number());
         // GitHub marks a pull request as merged once the base contains its head, which after a squash it never does.
         if (!merges() && pull.isOpen() && pull.head().equals(entry.commit()) && heads.isSquash(landed)) {
             pulls.close(pull);

@@ -15,7 +15,8 @@ import java.util.UUID;
  * @param pushed the same target as a plain remote's
  * @param byMergeCall whether this merger's own intents land by the merge call
  */
-record GitHubTarget(TargetBranch pushed, MergeCall mergeCall, Statuses statuses, Heads heads, boolean byMergeCall)
+record GitHubTarget(
+        TargetBranch pushed, MergeCall mergeCall, Statuses statuses, PullRequestHeads heads, boolean byMergeCall)
         implements TargetBranch {
     @Override
     public String fence() {

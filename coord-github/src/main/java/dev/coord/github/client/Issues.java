@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Issues whose body begins with a hidden marker. They are found by listing, since GitHub's search lags behind writes. */
-record Issues(Rest rest) implements IssueTracker {
+record Issues(RestClient rest) implements IssueTracker {
     private static final int TITLE_CHARS = 256;
     private static final int BODY_CHARS = 60_000;
     private static final String CLOSING = "<!-- coord-closing -->";
@@ -21,7 +21,7 @@ record Issues(Rest rest) implements IssueTracker {
     public Optional<Issue> find(String marker, Instant since) {
         String tag = tag(marker);
         Instant from = since.minus(Duration.ofHours(1)).truncatedTo(ChronoUnit.SECONDS);
-        String window = from.isAfter(Instant.EPOCH) ? "&since=" + Rest.encode(from.toString()) : "";
+        String window = from.isAfter(Instant.EPOCH) ? "&since=" + RestClient.encode(from.toString()) : "";
         return rest.list("/issues?state=all&sort=created&direction=asc" + window).stream()
                 .filter(issue -> !issue.has("pull_request")
                         && issue.path("body").asText("").startsWith(tag))
@@ -33,9 +33,9 @@ record Issues(Rest rest) implements IssueTracker {
     public Issue open(String marker, String title, String body, List<String> labels) {
         Map<String, ?> issue = Map.of(
                 "title",
-                Rest.cut(title, TITLE_CHARS),
+                RestClient.cut(title, TITLE_CHARS),
                 "body",
-                tag(marker) + "\n\n" + Rest.cut(body, BODY_CHARS),
+                tag(marker) + "\n\n" + RestClient.cut(body, BODY_CHARS),
                 "labels",
                 labels);
         return issue(rest.write("POST", "/issues", issue).orElseThrow());
@@ -50,7 +50,10 @@ record Issues(Rest rest) implements IssueTracker {
         boolean isOpen = issue(rest.get(path).orElseThrow()).isOpen();
         if (rest.list(path + "/comments").stream()
                 .noneMatch(said -> said.path("body").asText("").startsWith(CLOSING))) {
-            rest.write("POST", path + "/comments", Map.of("body", CLOSING + "\n\n" + Rest.cut(comment, BODY_CHARS)))
+            rest.write(
+                            "POST",
+                            path + "/comments",
+                            Map.of("body", CLOSING + "\n\n" + RestClient.cut(comment, BODY_CHARS)))
                     .orElseThrow();
         }
         if (isOpen) {
@@ -60,7 +63,7 @@ record Issues(Rest rest) implements IssueTracker {
     }
 
     private static String tag(String marker) {
-        return "<!-- coord:" + Rest.encode(Limits.name("marker", marker)) + " -->";
+        return "<!-- coord:" + RestClient.encode(Limits.name("marker", marker)) + " -->";
     }
 
     private static Issue issue(JsonNode issue) {

@@ -31,13 +31,13 @@ final class MergeCall {
     /** What this process knows of an intent's last call. */
     private record Call(String fence, boolean mayApply, long atNanos) {}
 
-    private final Pulls pulls;
+    private final PullRequestCalls pulls;
     private final Statuses statuses;
-    private final Heads heads;
+    private final PullRequestHeads heads;
     private final TargetBranch target;
     private volatile @Nullable Call last;
 
-    MergeCall(Pulls pulls, Statuses statuses, Heads heads, TargetBranch target) {
+    MergeCall(PullRequestCalls pulls, Statuses statuses, PullRequestHeads heads, TargetBranch target) {
         this.pulls = pulls;
         this.statuses = statuses;
         this.heads = heads;
@@ -54,7 +54,7 @@ final class MergeCall {
                             + (protection.isComplete() ? " does not" : ", as far as the token may read it, does not")
                             + " require branches to be up to date, without exceptions. Require that, or set github.land_by to push.");
         }
-        Pull pull = pullOf(landing);
+        PullRequestState pull = pullOf(landing);
         CommitId pinned = landing.commits().get(0);
         if (pull.objectionTo(move.branch()).isPresent()
                 || !(pull.head().equals(pinned) || heads.isMereUpdate(pull, pinned, move.from()))) {
@@ -72,7 +72,7 @@ final class MergeCall {
 
     void move(Landing landing) {
         note(landing, false);
-        Pull pull = pullOf(landing);
+        PullRequestState pull = pullOf(landing);
         if (!canMerge(pull, landing)) {
             throw NotAppliedException.unavailable(pull + " changed as it was landed.", "Try again.", null);
         }
@@ -108,14 +108,14 @@ final class MergeCall {
     }
 
     /** The target is asked first, since a pull request shows its merge a little after the branch has moved. */
-    private Optional<CommitId> arrival(Landing landing, CommitId tip, Pull pull) {
+    private Optional<CommitId> arrival(Landing landing, CommitId tip, PullRequestState pull) {
         return heads.successor(landing.move(), tip)
                 .or(() -> Optional.ofNullable(pull.mergedAs()).filter(commit -> heads.contains(tip, commit)));
     }
 
     private Settlement read(Landing landing, boolean mayApply) {
         // A merge closes the pull request, so a target that is read afterwards has it.
-        Pull pull = pullOf(landing);
+        PullRequestState pull = pullOf(landing);
         CommitId tip = target.tip();
         if (arrival(landing, tip, pull).isPresent()) {
             return Settlement.LANDED;
@@ -130,7 +130,7 @@ final class MergeCall {
     /** A pull request merges at most once, so asking again is safe. A refusal says nothing about the earlier call. */
     private Settlement askAgain(Landing landing) {
         note(landing, true);
-        Pull pull = pullOf(landing);
+        PullRequestState pull = pullOf(landing);
         try {
             if (canMerge(pull, landing)) {
                 statuses.allow(pull.head());
@@ -147,9 +147,9 @@ final class MergeCall {
         return read(landing, true);
     }
 
-    private void call(Pull pull, Landing landing, String hint) {
+    private void call(PullRequestState pull, Landing landing, String hint) {
         CommitId checked = landing.move().to();
-        Answer answer = pulls.merge(pull, heads.isSquash(checked), heads.message(checked));
+        Response answer = pulls.merge(pull, heads.isSquash(checked), heads.message(checked));
         if (answer.succeeded()) {
             return;
         }
@@ -161,11 +161,11 @@ final class MergeCall {
                 : new RefusedException(Refusal.of(ErrorCode.NOT_ALLOWED, answer.describe(), hint));
     }
 
-    private boolean canMerge(Pull pull, Landing landing) {
+    private boolean canMerge(PullRequestState pull, Landing landing) {
         return pull.objectionTo(landing.move().branch()).isEmpty() && heads.isReady(pull, landing.move());
     }
 
-    private Pull pullOf(Landing landing) {
+    private PullRequestState pullOf(Landing landing) {
         return pulls.get(Objects.requireNonNull(landing.pullRequest()).number());
     }
 

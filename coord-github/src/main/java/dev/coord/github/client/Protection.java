@@ -29,8 +29,8 @@ public record Protection(
         requiredChecks = List.copyOf(requiredChecks);
     }
 
-    static Protection read(Rest rest, String branch) {
-        Answer answer = rest.get("/branches/" + Rest.encode(branch) + "/protection");
+    static Protection read(RestClient rest, String branch) {
+        Response answer = rest.get("/branches/" + RestClient.encode(branch) + "/protection");
         boolean unseen = answer.status() == 403 || answer.status() == 404;
         JsonNode rule = unseen ? MissingNode.getInstance() : answer.orElseThrow();
         boolean bindsAll = rule.at("/enforce_admins/enabled").asBoolean();
@@ -43,7 +43,7 @@ public record Protection(
 
         Set<String> types = new HashSet<>();
         // A plan without rulesets answers 403.
-        for (JsonNode each : rest.list("/rules/branches/" + Rest.encode(branch), "", Set.of(403, 404))) {
+        for (JsonNode each : rest.list("/rules/branches/" + RestClient.encode(branch), "", Set.of(403, 404))) {
             types.add(each.path("type").asText());
             JsonNode required = each.at("/parameters/required_status_checks");
             required.forEach(check -> checks.add(check.path("context").asText()));
@@ -62,7 +62,7 @@ public record Protection(
                 !unseen && !bindsAll);
     }
 
-    private static boolean bindsThisToken(Rest rest, long ruleset) {
+    private static boolean bindsThisToken(RestClient rest, long ruleset) {
         return rest.get("/rulesets/" + ruleset)
                 .orElseThrow()
                 .path("current_user_can_bypass")

@@ -25,7 +25,7 @@ final class RateLimit {
     }
 
     /** Takes in an answer, and returns whether a limit turned its request away. */
-    synchronized boolean turnedAway(Answer answer) {
+    synchronized boolean turnedAway(Response answer) {
         boolean spent =
                 answer.header("x-ratelimit-remaining").filter("0"::equals).isPresent();
         Optional<Duration> told = number(answer, "retry-after").map(Duration::ofSeconds);
@@ -47,10 +47,10 @@ final class RateLimit {
         return hit;
     }
 
-    /** Waits for a limit that lifts within {@code patience}, and throws at once for one that does not. */
-    void await(Duration patience) {
+    /** Waits for a limit that lifts within {@code longestWait}, and throws at once for one that does not. */
+    void await(Duration longestWait) {
         for (long left = nanosLeft(); left > 0; left = nanosLeft()) {
-            if (left > patience.toNanos()) {
+            if (left > longestWait.toNanos()) {
                 throw fault();
             }
             platform.park(left);
@@ -75,7 +75,7 @@ final class RateLimit {
     }
 
     /** The reset is a time on GitHub's clock, so it is compared with GitHub's clock. */
-    private static Optional<Duration> untilReset(Answer answer) {
+    private static Optional<Duration> untilReset(Response answer) {
         Instant now = answer.header("date")
                 .map(date -> ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
                         .toInstant())
@@ -84,7 +84,7 @@ final class RateLimit {
                 .map(reset -> Duration.ofSeconds(Math.max(0, reset - now.getEpochSecond()) + 1));
     }
 
-    private static Optional<Long> number(Answer answer, String header) {
+    private static Optional<Long> number(Response answer, String header) {
         return answer.header(header).filter(value -> value.matches("\\d{1,12}")).map(Long::valueOf);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Reduces a pull request's reviews to each reviewer's standing answer. */
-record Reviews(Rest rest) {
+record Reviews(RestClient rest) {
     private static final Set<String> ANSWERS = Set.of("APPROVED", "CHANGES_REQUESTED", "DISMISSED");
     private static final Set<String> MAY_WRITE = Set.of("admin", "write");
 
@@ -43,7 +43,7 @@ record Reviews(Rest rest) {
 
     /** Whoever can read a repository can review in it. */
     private boolean mayWrite(String login) {
-        Answer answer = rest.get("/collaborators/" + Rest.encode(login) + "/permission");
+        Response answer = rest.get("/collaborators/" + RestClient.encode(login) + "/permission");
         return answer.status() != 404
                 && MAY_WRITE.contains(answer.orElseThrow().path("permission").asText());
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param context the name of the queue's own
  */
-record Statuses(Rest rest, String context) {
+record Statuses(RestClient rest, String context) {
     static final String SUCCESS = "success";
     static final String PENDING = "pending";
 
@@ -60,7 +60,7 @@ record Statuses(Rest rest, String context) {
 
     /** Sets the queue's status, unless it already says this. */
     void set(CommitId commit, String state, String description) {
-        String text = Rest.cut(description, DESCRIPTION_CHARS);
+        String text = RestClient.cut(description, DESCRIPTION_CHARS);
         if (own(commit)
                 .noneMatch(status -> status.path("state").asText().equals(state)
                         && status.path("description").asText().equals(text))) {
@@ -104,7 +104,7 @@ record Statuses(Rest rest, String context) {
         return new Report(
                 json.path(check).asText(),
                 json.path(word).asText(""),
-                Rest.cut(json.path(url).asText(""), 500));
+                RestClient.cut(json.path(url).asText(""), 500));
     }
 
     private Stream<JsonNode> own(CommitId commit) {

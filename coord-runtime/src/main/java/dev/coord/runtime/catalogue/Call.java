@@ -31,11 +31,11 @@ public interface Call {
     }
 
     /** Returns what the caller holds from one call to the next, if it is a connection and not a single command. */
-    Optional<Holdings> holdings();
+    Optional<HeldGrants> heldGrants();
 
     /** Returns whether the caller is a connection, whose grants renew themselves and whose tools take a task. */
     default boolean isConnection() {
-        return holdings().isPresent();
+        return heldGrants().isPresent();
     }
 
     /** Returns as much of a wait as the door can bear; none if none was asked for. */

@@ -24,7 +24,7 @@ final class CatalogueTools implements Toolbox {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogueTools.class);
 
     private final Catalogue catalogue;
-    private final Holdings holdings = new Holdings();
+    private final HeldGrants heldGrants = new HeldGrants();
     private final GitCoord coord;
     private final GitAgent agent;
 
@@ -57,8 +57,8 @@ final class CatalogueTools implements Toolbox {
             }
 
             @Override
-            public Optional<Holdings> holdings() {
-                return Optional.of(holdings);
+            public Optional<HeldGrants> heldGrants() {
+                return Optional.of(heldGrants);
             }
 
             @Override
@@ -121,6 +121,6 @@ final class CatalogueTools implements Toolbox {
 
     @Override
     public void close() {
-        holdings.close();
+        heldGrants.close();
     }
 }

@@ -1,9 +1,9 @@
 package dev.coord.runtime.config;
 
 import dev.coord.CommitId;
-import dev.coord.core.queue.Placement;
+import dev.coord.core.queue.LandingPlaceCheck;
 import dev.coord.git.Git;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param remote where the merger lands, or null for this repository
  */
-public record TargetPlacement(Git git, @Nullable String remote, Supplier<String> defaultTarget) implements Placement {
+public record TargetPlacement(Git git, @Nullable String remote, Supplier<String> defaultTarget)
+        implements LandingPlaceCheck {
     @Override
     public Optional<String> objection(String target, CommitId tip) {
         Optional<CommittedFile> ahead =
@@ -26,7 +27,7 @@ public record TargetPlacement(Git git, @Nullable String remote, Supplier<String>
                         + "\", but this merger started with other settings, and would land on "
                         + (remote == null ? "the local " : "") + here(target)
                         + ". Bring the main checkout up to date, or run there: git restore "
-                        + Words.quote("--source=" + source) + " coord.yaml\nThen start the merger again.");
+                        + ShellWords.quote("--source=" + source) + " coord.yaml\nThen start the merger again.");
     }
 
     private Optional<String> contradiction(CommittedFile file, String target) {

@@ -11,7 +11,7 @@ import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.Settings;
 import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.overview.Finding;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
@@ -68,7 +68,7 @@ record Doctor(
                                 "tasks",
                                 "Task " + task.id() + " is parked after " + task.failures() + " failed attempts.",
                                 "Read why with: coord task show "
-                                        + Words.quote(task.id().value())
+                                        + ShellWords.quote(task.id().value())
                                         + ", and: coord events --kind TaskReleased; then retry or cancel it.")),
                 tasks.stream()
                         .flatMap(task -> task.waitingFor().stream()
@@ -76,7 +76,7 @@ record Doctor(
                                 .map(id -> Finding.warning(
                                         "tasks",
                                         "Task " + task.id() + " waits for " + id + ", which was cancelled.",
-                                        "Bring that back with: coord task retry " + Words.quote(id.value())
+                                        "Bring that back with: coord task retry " + ShellWords.quote(id.value())
                                                 + "; or cancel this one too."))));
     }
 
@@ -90,7 +90,7 @@ record Doctor(
                     "The target " + ref + " does not exist.",
                     remote == null
                             ? "Commit to it, or set target: in coord.yaml."
-                            : "Fetch it with: git fetch " + Words.quote(remote)));
+                            : "Fetch it with: git fetch " + ShellWords.quote(remote)));
         }
         List<Finding> findings = new ArrayList<>(List.of(Finding.ok(
                 "target", "It is " + target + (remote == null ? ", in this repository." : ", on " + remote + "."))));

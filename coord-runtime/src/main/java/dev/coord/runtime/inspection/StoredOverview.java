@@ -57,7 +57,7 @@ public record StoredOverview(
     public List<Presence> presence() {
         return repositories.stream()
                 .sorted()
-                .flatMap(name -> session.in(name).readAndTidy(Attendance::read).stream())
+                .flatMap(name -> session.in(name).readAndTidy(ActiveAgents::read).stream())
                 .toList();
     }
 
@@ -88,7 +88,7 @@ public record StoredOverview(
                     .toList();
             return new FleetStatus(
                     tx.now(),
-                    Attendance.read(tx),
+                    ActiveAgents.read(tx),
                     TaskRules.counts(tx),
                     active,
                     ClaimRules.list(tx),

@@ -11,7 +11,7 @@ import dev.coord.github.client.GitHub;
 import dev.coord.github.client.Protection;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.overview.Finding;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,10 +81,10 @@ record TargetProtection(
                                         "Run: coord "
                                                 + (bare
                                                         ? "hooks install --bare "
-                                                                + Words.quote(other.root()
+                                                                + ShellWords.quote(other.root()
                                                                         .toString())
                                                         : "-C "
-                                                                + Words.quote(other.root()
+                                                                + ShellWords.quote(other.root()
                                                                         .toString()) + " hooks install"))),
                 overrides(status, "on " + remote));
     }

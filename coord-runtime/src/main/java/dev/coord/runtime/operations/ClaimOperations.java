@@ -137,8 +137,8 @@ public final class ClaimOperations {
                         claim.renew(ttl).orElseThrow();
                     }
                     ClaimInfo info = claim.info();
-                    call.holdings()
-                            .ifPresent(holdings -> holdings.keep(
+                    call.heldGrants()
+                            .ifPresent(heldGrants -> heldGrants.keep(
                                     info.id(),
                                     claim.keepAlive(
                                             call.coord().settings().work().maxHold(), lost -> {})));
@@ -155,8 +155,8 @@ public final class ClaimOperations {
     }
 
     private static Outcome<ClaimInfo> release(Call call, Release in) {
-        return call.holdings()
-                .flatMap(holdings -> holdings.take(in.claim, Claim.class))
+        return call.heldGrants()
+                .flatMap(heldGrants -> heldGrants.take(in.claim, Claim.class))
                 .map(Claim::release)
                 .orElseGet(() -> call.agent().claims().release(in.claim));
     }

@@ -47,7 +47,7 @@ public final class EventOperations {
             List<String> source,
 
             @Param("The most to print.") @Nullable Integer limit,
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
             @Param("Go on printing as events arrive.") boolean follow) {}
 
     record Await(
@@ -56,7 +56,7 @@ public final class EventOperations {
 
             @Param(KIND) List<String> kind,
             @Param(BY) List<String> by,
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience) {}
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait) {}
 
     record Append(
             @Param(value = "What happened.", form = POSITIONAL)
@@ -105,11 +105,11 @@ public final class EventOperations {
                 call.print(new Reply(event, () -> line(event)));
                 query = query.after(event.seq());
             }
-            if (printed == query.limit() || (!in.follow && (printed > 0 || in.patience == null))) {
+            if (printed == query.limit() || (!in.follow && (printed > 0 || in.longestWait == null))) {
                 return Outcome.ok(true);
             }
             call.progress("Waiting for events");
-            if (log.await(query.limit(1), in.patience == null ? Limits.LONGEST : in.patience)
+            if (log.await(query.limit(1), in.longestWait == null ? Limits.LONGEST : in.longestWait)
                     .isEmpty()) {
                 return printed > 0 ? Outcome.ok(true) : Outcome.refused(nothingYet());
             }
@@ -122,7 +122,7 @@ public final class EventOperations {
         List<Event> events = log.await(
                 new EventQuery(
                         OptionalLong.of(cursor), Set.copyOf(in.kind), Set.copyOf(in.by), Set.of(), IN_ONE_ANSWER),
-                call.bounded(in.patience == null ? Limits.LONGEST : in.patience));
+                call.bounded(in.longestWait == null ? Limits.LONGEST : in.longestWait));
         return events.isEmpty()
                 ? Outcome.refused(nothingYet().with("cursor", cursor))
                 : Outcome.ok(new Page(events, events.get(events.size() - 1).seq()));

@@ -43,8 +43,8 @@ record GrantResult(
             // The first answer to a repeated request, which has ended; or a grant that is about to. The store knows.
             lease.renew().orElseThrow();
         }
-        call.holdings()
-                .ifPresent(holdings -> holdings.keep(
+        call.heldGrants()
+                .ifPresent(heldGrants -> heldGrants.keep(
                         lease.grant().resource(),
                         lease.keepAlive(call.coord().settings().work().maxHold(), lost -> {})));
         return of(lease.grant());
@@ -53,8 +53,8 @@ record GrantResult(
     /** Returns the token that was given, or else the one that the connection holds. */
     static Token token(Call call, Resource resource, @Nullable Token given) {
         return Optional.ofNullable(given)
-                .or(() -> call.holdings()
-                        .flatMap(holdings -> holdings.get(resource, Lease.class))
+                .or(() -> call.heldGrants()
+                        .flatMap(heldGrants -> heldGrants.get(resource, Lease.class))
                         .map(Lease::token))
                 .orElseThrow(() -> call.isConnection()
                         ? new RefusedException(Refusal.of(
@@ -67,8 +67,8 @@ record GrantResult(
 
     /** Stops the connection from renewing a lease that was just released. */
     static GrantResult released(Call call, Grant grant) {
-        call.holdings()
-                .flatMap(holdings -> holdings.take(grant.resource(), Lease.class))
+        call.heldGrants()
+                .flatMap(heldGrants -> heldGrants.take(grant.resource(), Lease.class))
                 .ifPresent(Lease::close);
         return of(grant);
     }

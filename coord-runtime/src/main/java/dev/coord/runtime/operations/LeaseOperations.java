@@ -156,8 +156,8 @@ public final class LeaseOperations {
         Resource resource = resource(in.branch, in.resource);
         Token token = GrantResult.token(call, resource, in.token);
         Leases leases = call.agent().leases();
-        return call.holdings()
-                .flatMap(holdings -> holdings.get(resource, Lease.class))
+        return call.heldGrants()
+                .flatMap(heldGrants -> heldGrants.get(resource, Lease.class))
                 .map(held -> in.ttl == null ? held.renew() : held.renew(in.ttl))
                 .orElseGet(() -> in.ttl == null ? leases.renew(resource, token) : leases.renew(resource, token, in.ttl))
                 .map(GrantResult::of);

@@ -21,7 +21,7 @@ import dev.coord.queue.WaitingFor;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.spi.Platform;
 import java.time.Duration;
 import java.util.List;
@@ -98,7 +98,7 @@ final class MergerOperation {
         MergerOptions options = in.ttl == null ? MergerOptions.DEFAULT : MergerOptions.DEFAULT.withTtl(in.ttl);
         if (!in.check.isEmpty()) {
             options = options.withChecks(
-                    in.check.stream().map(Words::split).map(Check::command).toArray(Check[]::new));
+                    in.check.stream().map(ShellWords::split).map(Check::command).toArray(Check[]::new));
         }
         return in.slots == null ? options : options.withSlots(in.slots);
     }

@@ -46,7 +46,7 @@ public final class MessageOperations {
 
     record Await(
             @Param(value = "How long to wait if there is none yet.", name = "wait") @Nullable
-            Duration patience) {}
+            Duration longestWait) {}
 
     record Named(
             @Param(value = "The message's id.", form = POSITIONAL)
@@ -101,8 +101,8 @@ public final class MessageOperations {
 
     private static Outcome<Inbox> list(Call call, Await in) {
         call.progress("Waiting for a message");
-        List<Message> messages = call.agent().messages().await(call.bounded(in.patience));
-        return messages.isEmpty() && in.patience != null
+        List<Message> messages = call.agent().messages().await(call.bounded(in.longestWait));
+        return messages.isEmpty() && in.longestWait != null
                 ? Outcome.refused(ErrorCode.UNKNOWN, "No message came before the wait ran out.", "Wait again.")
                 : Outcome.ok(new Inbox(messages));
     }

@@ -26,7 +26,7 @@ public final class MutexOperations {
 
     record Acquire(
             @Param(value = NAME, form = POSITIONAL) String name,
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
 
             @Param("How long it lasts unless it is renewed; 30m by default.") @Nullable
             Duration ttl) {}
@@ -39,7 +39,7 @@ public final class MutexOperations {
 
     record Run(
             @Param(value = NAME, form = POSITIONAL) String name,
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
 
             @Param("How long it outlives a crash; 1m by default.") @Nullable
             Duration ttl,
@@ -56,7 +56,7 @@ public final class MutexOperations {
                                 "mutex run",
                                 "Run a command while holding a mutex.",
                                 Run.class,
-                                (call, in) -> lock(call, in.name, in.patience, in.ttl, RENEWED_TTL)
+                                (call, in) -> lock(call, in.name, in.longestWait, in.ttl, RENEWED_TTL)
                                         .flatMap(lease -> call.agent().runHolding(lease, in.command)))
                         .with(WRAPS_CHILD),
                 Operation.of(
@@ -71,7 +71,7 @@ public final class MutexOperations {
     }
 
     private static Outcome<GrantResult> acquire(Call call, Acquire in) {
-        return lock(call, in.name, in.patience, in.ttl, call.isConnection() ? RENEWED_TTL : Lease.DEFAULT_TTL)
+        return lock(call, in.name, in.longestWait, in.ttl, call.isConnection() ? RENEWED_TTL : Lease.DEFAULT_TTL)
                 .map(lease -> GrantResult.kept(call, lease));
     }
 

@@ -39,7 +39,7 @@ public final class QueueOperations {
             boolean log,
 
             @Param(value = "How long to wait for it to land or be rejected.", name = "wait") @Nullable
-            Duration patience) {}
+            Duration longestWait) {}
 
     record Pause(
             @Param("Why, for those who wait.") @Nullable String reason,
@@ -131,9 +131,9 @@ public final class QueueOperations {
 
     private static Outcome<EntryResult> show(Call call, Show in) {
         MergeQueue queue = call.agent().queue();
-        call.progress(in.patience == null ? "" : "Waiting for entry " + in.entry);
-        Fate fate = queue.submission(in.entry).await(call.bounded(in.patience));
-        if (in.patience != null && fate instanceof Fate.Unknown) {
+        call.progress(in.longestWait == null ? "" : "Waiting for entry " + in.entry);
+        Fate fate = queue.submission(in.entry).await(call.bounded(in.longestWait));
+        if (in.longestWait != null && fate instanceof Fate.Unknown) {
             EntryResult open = EntryResult.of(fate.entry());
             return Outcome.refused(new Refusal(ErrorCode.UNKNOWN, open.text(), "Wait again.", Json.plain(open)));
         }

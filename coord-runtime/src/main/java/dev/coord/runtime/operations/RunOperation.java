@@ -41,7 +41,7 @@ final class RunOperation {
             @Param("How long the lease outlives a crash; 2m by default.") @Nullable
             Duration ttl,
 
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
             @Param(HERE) boolean here,
 
             @Param("Commit what the command leaves, so that it needs no access to Git.")
@@ -73,7 +73,7 @@ final class RunOperation {
     private static Outcome<Integer> run(Call call, Run in) {
         GitAgent agent = call.agent();
         StartRequest request = new WorkOperations.Start(
-                        in.task, in.tag, in.slug, in.claim, in.exclusive, in.ttl, in.patience, in.here)
+                        in.task, in.tag, in.slug, in.claim, in.exclusive, in.ttl, in.longestWait, in.here)
                 .request(call, true);
         TaskRunner runner = TaskRunner.of(agent, in.command);
         if (in.commit) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code coord submit}. */
 final class SubmitOperation {
     record Submit(
-            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+            @Param(CallersWork.TASK) @Nullable TaskId task,
 
             @Param("Commit all changes first, with this message.") @Nullable
             String commit,
@@ -39,7 +39,7 @@ final class SubmitOperation {
             String target,
 
             @Param(value = "How long to wait for it to land.", name = "wait") @Nullable
-            Duration patience) {}
+            Duration longestWait) {}
 
     record Submitted(@JsonUnwrapped EntryResult result, boolean revived) {}
 
@@ -67,25 +67,25 @@ final class SubmitOperation {
             return (in.branch != null
                             ? queue.submit(in.branch)
                             : queue.submitPullRequest(Objects.requireNonNull(in.pr)))
-                    .flatMap(submission -> follow(call, submission, in.patience, false));
+                    .flatMap(submission -> follow(call, submission, in.longestWait, false));
         }
         if (in.target != null) {
             throw NotAppliedException.invalid(
                     "A task's work goes to the usual target.", "Leave --target out, or give --branch or --pr.");
         }
-        Work work = WorkAtHand.require(call, in.task);
+        Work work = CallersWork.require(call, in.task);
         return (in.commit == null ? work.submit() : work.submit(in.commit))
-                .flatMap(submission -> follow(call, submission, in.patience, work.wasRevived()));
+                .flatMap(submission -> follow(call, submission, in.longestWait, work.wasRevived()));
     }
 
     private static Outcome<Submitted> follow(
-            Call call, Submission submission, @Nullable Duration patience, boolean revived) {
-        if (patience == null) {
+            Call call, Submission submission, @Nullable Duration longestWait, boolean revived) {
+        if (longestWait == null) {
             return Outcome.ok(new Submitted(EntryResult.of(submission.entry()), revived));
         }
         QueueEntry queued = submission.entry();
         call.progress("Waiting for " + queued.id() + " to land. " + Objects.toString(queued.waitingOn(), ""));
-        Fate fate = submission.await(call.bounded(patience));
+        Fate fate = submission.await(call.bounded(longestWait));
         EntryResult entry = EntryResult.of(fate.entry());
         Map<String, Object> details = Json.plain(entry);
         if (fate instanceof Fate.Rejected rejected) {

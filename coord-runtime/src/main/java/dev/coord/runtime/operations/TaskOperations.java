@@ -13,7 +13,7 @@ import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.task.Choice;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
@@ -196,7 +196,7 @@ public final class TaskOperations {
 
     private static Outcome<Task> complete(Call call, Named in) {
         Tasks tasks = call.agent().tasks();
-        return WorkAtHand.find(call, in.task)
+        return CallersWork.find(call, in.task)
                 .map(work -> tasks.complete(in.task, work.token()))
                 .orElseGet(() -> tasks.complete(in.task));
     }
@@ -219,8 +219,8 @@ public final class TaskOperations {
     private static Outcome<Next> next(Call call, Tags in) {
         return call.agent().tasks().next(in.tag.toArray(String[]::new)).map(choice -> {
             String id = choice.task().id().value();
-            String agent = " --agent " + Words.quote(call.agent().name());
-            String start = "coord start" + agent + (id.startsWith("-") ? " -- " : " ") + Words.quote(id);
+            String agent = " --agent " + ShellWords.quote(call.agent().name());
+            String start = "coord start" + agent + (id.startsWith("-") ? " -- " : " ") + ShellWords.quote(id);
             return new Next(
                     choice.task().id(), choice.task().title(), choice.reasons(), choice.passedOver(), List.of(start));
         });

@@ -50,7 +50,7 @@ public final class WorkOperations {
             @Nullable
             Duration ttl,
 
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
             @Param(HERE) boolean here) {
         StartRequest request(Call call, boolean renews) {
             Duration usual = renews ? RENEWED_TTL : Lease.DEFAULT_TTL;
@@ -61,25 +61,25 @@ public final class WorkOperations {
                     claim,
                     exclusive,
                     ttl == null ? usual : ttl,
-                    call.bounded(patience),
+                    call.bounded(longestWait),
                     here ? call.directory() : null,
                     !renews);
         }
     }
 
     record Renew(
-            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+            @Param(CallersWork.TASK) @Nullable TaskId task,
 
             @Param("How long it lasts from now; by default as long as last time.") @Nullable
             Duration ttl) {}
 
     record Release(
-            @Param(WorkAtHand.TASK) @Nullable TaskId task,
+            @Param(CallersWork.TASK) @Nullable TaskId task,
 
             @Param("Why the attempt failed, if it did; a task that keeps failing is parked.") @Nullable
             String failed) {}
 
-    record Held(@Param(WorkAtHand.TASK) @Nullable TaskId task) {}
+    record Held(@Param(CallersWork.TASK) @Nullable TaskId task) {}
 
     record Started(
             TaskId task,
@@ -161,9 +161,9 @@ public final class WorkOperations {
     }
 
     private static Outcome<Started> start(Call call, Start in) {
-        call.progress(in.patience == null ? "Starting" : "Waiting for a task");
+        call.progress(in.longestWait == null ? "Starting" : "Waiting for a task");
         return call.agent().start(in.request(call, call.isConnection())).map(work -> {
-            WorkAtHand.keep(call, work);
+            CallersWork.keep(call, work);
             Task task = work.task();
             return new Started(
                     task.id(),
@@ -181,20 +181,20 @@ public final class WorkOperations {
     }
 
     private static Outcome<Kept> renew(Call call, Renew in) {
-        Work work = WorkAtHand.require(call, in.task);
+        Work work = CallersWork.require(call, in.task);
         return (in.ttl == null ? work.renew() : work.renew(in.ttl))
                 .map(lease -> Kept.of(work, lease.expiresAt(), null));
     }
 
     private static Outcome<Kept> sync(Call call, Held in) {
-        Work work = WorkAtHand.require(call, in.task);
+        Work work = CallersWork.require(call, in.task);
         return work.sync().map(synced -> Kept.of(work, work.expiresAt(), synced.merged()));
     }
 
     private static Outcome<Kept> release(Call call, Release in) {
-        Work work = WorkAtHand.require(call, in.task);
+        Work work = CallersWork.require(call, in.task);
         Outcome<Instant> released = in.failed == null ? work.release() : work.fail(in.failed);
-        WorkAtHand.forget(call, work);
+        CallersWork.forget(call, work);
         return released.map(at -> Kept.of(work, at, null));
     }
 

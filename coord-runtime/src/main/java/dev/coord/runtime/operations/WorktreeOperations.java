@@ -216,7 +216,7 @@ public final class WorktreeOperations {
                     .map(Described::of)
                     .toList()));
         }
-        Path path = in.path == null ? WorkAtHand.require(call, null).worktree() : in.path;
+        Path path = in.path == null ? CallersWork.require(call, null).worktree() : in.path;
         return Outcome.ok(Listing.of(worktrees.status(path).worktree()));
     }
 

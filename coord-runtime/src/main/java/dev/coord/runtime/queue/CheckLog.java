@@ -71,7 +71,7 @@ final class CheckLog implements AutoCloseable {
     }
 
     String summary(String headline) {
-        return Summary.of(headline, end(stepStart, SEARCHED_BYTES));
+        return OutputSummary.of(headline, end(stepStart, SEARCHED_BYTES));
     }
 
     CheckResult keep(String check, Verdict verdict) {

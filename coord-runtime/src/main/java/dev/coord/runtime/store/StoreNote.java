@@ -3,7 +3,7 @@ package dev.coord.runtime.store;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Json;
-import dev.coord.core.engine.Landmark;
+import dev.coord.core.engine.KnownCommit;
 import dev.coord.git.Disk;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * What a repository remembers of one store: where it is, the last commit made to it from here, and whether it was
  * sealed. A Git directory that cannot be written, as in an agent's sandbox, remembers nothing and stops nothing.
  */
-public final class StoreNote implements Landmark.Memory {
+public final class StoreNote implements KnownCommit.Memory {
     private static final Logger LOG = LoggerFactory.getLogger(StoreNote.class);
 
     private final Path directory;
@@ -47,12 +47,12 @@ public final class StoreNote implements Landmark.Memory {
 
     /** One program's store cannot be told from another's, so its landmark only shows that it is in use. */
     @Override
-    public Optional<Landmark> recall() {
+    public Optional<KnownCommit> recall() {
         return address.equals(StoreAddress.OF_A_PROGRAM) ? Optional.empty() : landmark();
     }
 
     @Override
-    public void keep(Landmark landmark) {
+    public void keep(KnownCommit landmark) {
         if (landmark().filter(kept -> kept.revision() >= landmark.revision()).isEmpty()) {
             tryTo(() -> Disk.write(directory.resolve("landmark"), Json.write(landmark)));
         }
@@ -74,8 +74,8 @@ public final class StoreNote implements Landmark.Memory {
         return Disk.exists(directory.resolve("sealed"));
     }
 
-    private Optional<Landmark> landmark() {
-        return read(directory.resolve("landmark"), Landmark.class);
+    private Optional<KnownCommit> landmark() {
+        return read(directory.resolve("landmark"), KnownCommit.class);
     }
 
     /** These files are not flushed, so a loss of power may leave one empty. */

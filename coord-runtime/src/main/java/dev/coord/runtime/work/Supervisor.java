@@ -6,7 +6,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Emit;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Signal;
 import dev.coord.core.watch.StoredHeartbeats;
@@ -14,7 +14,7 @@ import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
-import dev.coord.git.worktree.Rescue;
+import dev.coord.git.worktree.WorktreeRescue;
 import dev.coord.runtime.TaskRunner;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.watch.StreamStatus;
@@ -50,7 +50,7 @@ public final class Supervisor {
     private final Path bundles;
 
     public Supervisor(Session session, GitRepository repository, Supervision terms, Path bundles) {
-        if (Rescue.isInside(repository, bundles)) {
+        if (WorktreeRescue.isInside(repository, bundles)) {
             throw NotAppliedException.invalid(
                     "Bundles would be kept in " + bundles + ", which is inside the repository.",
                     "Set watchdog.supervise.bundles to a directory outside it.");
@@ -73,7 +73,7 @@ public final class Supervisor {
             loss.set(reason);
             lost.raise();
         });
-        Rescue rescue = new Rescue(repository, work.worktree());
+        WorktreeRescue rescue = new WorktreeRescue(repository, work.worktree());
         File pulse = newPulse();
         try {
             for (int relaunches = 0; ; relaunches++) {
@@ -90,12 +90,13 @@ public final class Supervisor {
                             work,
                             child,
                             rescue,
-                            new Vitals(child::bytesRelayed, pulse::lastModified, this::ticks, rescue::fingerprint));
+                            new SignsOfLife(
+                                    child::bytesRelayed, pulse::lastModified, this::ticks, rescue::fingerprint));
                 }
                 if (!(exit instanceof Exit.TimedOut)) {
                     return exit;
                 }
-                Rescue.Locks locks = rescue.clearOrphanedLocks();
+                WorktreeRescue.Locks locks = rescue.clearOrphanedLocks();
                 boolean givesUp = relaunches == terms.relaunches();
                 Duration delay = terms.backoff().multipliedBy(1L << relaunches);
                 tell(
@@ -124,8 +125,8 @@ public final class Supervisor {
         }
     }
 
-    private Exit watch(Work work, Child child, Rescue rescue, Vitals vitals) {
-        while (!child.endsWithin(terms.silence().dividedBy(Vitals.LOOKS_IN_A_SILENCE))) {
+    private Exit watch(Work work, Child child, WorktreeRescue rescue, SignsOfLife vitals) {
+        while (!child.endsWithin(terms.silence().dividedBy(SignsOfLife.LOOKS_IN_A_SILENCE))) {
             // The command may finish while its work is being saved, and then it was only slow.
             if (vitals.isHung() && save(work, rescue) && !child.endsWithin(Duration.ZERO)) {
                 child.cancel();
@@ -136,10 +137,10 @@ public final class Supervisor {
         return child.await();
     }
 
-    private boolean save(Work work, Rescue rescue) {
+    private boolean save(Work work, WorktreeRescue rescue) {
         String hung = "The command gave no sign of life for " + Durations.format(terms.silence());
         try {
-            Rescue.Saved saved = rescue.save(bundles);
+            WorktreeRescue.Saved saved = rescue.save(bundles);
             tell(
                     work,
                     event("CommandHung").with("snapshot", saved.snapshot()).with("bundle", saved.bundle()),
@@ -167,7 +168,7 @@ public final class Supervisor {
                 : 0;
     }
 
-    private void tell(Work work, Emit event, String text) {
+    private void tell(Work work, NewEvent event, String text) {
         LOG.warn("Task {}: {}", work.manifest().task(), text);
         event.with("task", work.manifest().task());
         try {
@@ -180,8 +181,8 @@ public final class Supervisor {
         }
     }
 
-    private static Emit event(String kind) {
-        return Emit.event("supervisor", kind);
+    private static NewEvent event(String kind) {
+        return NewEvent.event("supervisor", kind);
     }
 
     private static File newPulse() {

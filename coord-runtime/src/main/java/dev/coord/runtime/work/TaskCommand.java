@@ -6,7 +6,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.engine.Session;
-import dev.coord.core.lease.SingleUse;
+import dev.coord.core.lease.OncePerGrant;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
@@ -56,11 +56,11 @@ public record TaskCommand(
     public RunResult run(Session session, Work work) {
         boolean isFirst = false;
         try {
-            Optional<Refusal> repeat = SingleUse.claim(session, work.token()).refusal();
+            Optional<Refusal> repeat = OncePerGrant.claim(session, work.token()).refusal();
             isFirst = repeat.isEmpty();
             return isFirst ? attempt(work) : new RunResult.Lost(work.task().id(), repeat.get());
         } finally {
-            Wrapping.releaseIfPossible(isFirst ? work::close : work::detach);
+            BestEffort.releaseIfPossible(isFirst ? work::close : work::detach);
         }
     }
 

@@ -20,7 +20,7 @@ public final class JsonValues {
     public static YamlValue read(Path file, int maxBytes) {
         try (JsonParser parser = Json.mapper().createParser(UserFiles.bytes(file, maxBytes))) {
             return new YamlValue(
-                    new Place(file.toString(), 1, 1), "task", new YamlValue.Items(children(parser, file, 0)));
+                    new FilePosition(file.toString(), 1, 1), "task", new YamlValue.Items(children(parser, file, 0)));
         } catch (JsonProcessingException e) {
             throw place(file, e.getLocation())
                     .invalid(
@@ -33,7 +33,7 @@ public final class JsonValues {
     private static List<YamlValue> children(JsonParser parser, Path file, int depth) throws IOException {
         List<YamlValue> values = new ArrayList<>();
         for (JsonToken token = parser.nextToken(); token != null && !token.isStructEnd(); token = parser.nextToken()) {
-            Place place = place(file, parser.currentTokenLocation());
+            FilePosition place = place(file, parser.currentTokenLocation());
             if (depth > Yaml.DEEPEST) {
                 throw place.invalid("This is nested more than " + Yaml.DEEPEST + " levels deep.", "Flatten it.");
             }
@@ -50,9 +50,9 @@ public final class JsonValues {
         return values;
     }
 
-    private static Place place(Path file, @Nullable JsonLocation location) {
+    private static FilePosition place(Path file, @Nullable JsonLocation location) {
         return location == null
-                ? new Place(file.toString(), 1, 1)
-                : new Place(file.toString(), location.getLineNr(), location.getColumnNr());
+                ? new FilePosition(file.toString(), 1, 1)
+                : new FilePosition(file.toString(), location.getLineNr(), location.getColumnNr());
     }
 }

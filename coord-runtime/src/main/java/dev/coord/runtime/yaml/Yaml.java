@@ -89,15 +89,15 @@ public final class Yaml {
         if (documents.size() > 1) {
             throw documents.get(1).place().invalid("A second document starts here.", "Remove the --- line before it.");
         }
-        return documents.isEmpty() ? new YamlValue(new Place(file, 1, 1), "", null) : documents.get(0);
+        return documents.isEmpty() ? new YamlValue(new FilePosition(file, 1, 1), "", null) : documents.get(0);
     }
 
     /** The reader looks ahead, so its own position is not the character's. */
-    private static Place placeOf(int codePoint, String file, String text) {
+    private static FilePosition placeOf(int codePoint, String file, String text) {
         List<String> lines = (text.substring(0, Math.max(0, text.indexOf(codePoint))) + " ")
                 .lines()
                 .toList();
-        return new Place(file, lines.size(), lines.get(lines.size() - 1).length());
+        return new FilePosition(file, lines.size(), lines.get(lines.size() - 1).length());
     }
 
     /** Text that is pasted from a page often has no-break spaces, and the parser stumbles only on a later line. */
@@ -110,7 +110,7 @@ public final class Yaml {
     }
 
     private void accept(Event event) {
-        Place place = place(event.getStartMark());
+        FilePosition place = place(event.getStartMark());
         switch (event.getEventId()) {
             case Scalar -> {
                 ScalarEvent scalar = (ScalarEvent) event;
@@ -142,7 +142,7 @@ public final class Yaml {
         }
     }
 
-    private void alias(String name, Place place) {
+    private void alias(String name, FilePosition place) {
         Anchored anchored = anchors.get(name);
         if (anchored == null) {
             throw place.invalid(
@@ -168,8 +168,8 @@ public final class Yaml {
         return open.isEmpty() ? documents : open.getFirst().children;
     }
 
-    private Place place(Optional<Mark> mark) {
-        return mark.map(at -> new Place(file, at.getLine() + 1, at.getColumn() + 1))
-                .orElse(new Place(file, 1, 1));
+    private FilePosition place(Optional<Mark> mark) {
+        return mark.map(at -> new FilePosition(file, at.getLine() + 1, at.getColumn() + 1))
+                .orElse(new FilePosition(file, 1, 1));
     }
 }

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class YamlValue {
     record Items(List<YamlValue> values) {}
 
-    record Entries(Map<String, YamlValue> values, Map<String, Place> keys) {
+    record Entries(Map<String, YamlValue> values, Map<String, FilePosition> keys) {
         static Entries of(List<YamlValue> keysAndValues) {
             Entries entries = new Entries(new LinkedHashMap<>(), new LinkedHashMap<>());
             for (int i = 0; i < keysAndValues.size(); i += 2) {
                 YamlValue key = keysAndValues.get(i).named("A key");
-                Place first = entries.keys.putIfAbsent(key.text(), key.place);
+                FilePosition first = entries.keys.putIfAbsent(key.text(), key.place);
                 if (first != null) {
                     throw key.place.invalid(
                             "The key " + Limits.quote(key.text()) + " is already on line " + first.line() + ".",
@@ -45,23 +45,23 @@ public final class YamlValue {
         }
     }
 
-    private final Place place;
+    private final FilePosition place;
     private final String name;
     private final @Nullable Object content;
 
-    YamlValue(Place place, String name, @Nullable Object content) {
+    YamlValue(FilePosition place, String name, @Nullable Object content) {
         this.place = place;
         this.name = name;
         this.content = content;
     }
 
     /** Returns where it stands, or for an absent one, where its parent does. */
-    public Place place() {
+    public FilePosition place() {
         return place;
     }
 
     /** Returns where a key of this mapping stands, or if it has no such key, where the mapping does. */
-    public Place placeOfKey(String key) {
+    public FilePosition placeOfKey(String key) {
         return mapping().keys.getOrDefault(key, place);
     }
 
@@ -116,7 +116,7 @@ public final class YamlValue {
 
     /** Returns a command: a list of words, or one string split as a shell would split it. */
     public List<String> command() {
-        List<String> words = isList() ? texts() : place.blame(() -> Words.split(text()));
+        List<String> words = isList() ? texts() : place.blame(() -> ShellWords.split(text()));
         if (words.isEmpty() || words.get(0).isEmpty()) {
             throw expected("a command");
         } else if (texts().stream().anyMatch(word -> word.indexOf(0) >= 0)) {

@@ -9,7 +9,7 @@ import dev.coord.git.GitRepository;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.Settings;
-import dev.coord.runtime.yaml.Words;
+import dev.coord.runtime.yaml.ShellWords;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.PostCreate;
 import java.io.IOException;
@@ -156,13 +156,15 @@ class SettingsFileTest {
             echo $HOME *        | <echo><$HOME><*>
             """)
     void aCommandIsSplitAsAShellWouldSplitIt(String command, String words) {
-        assertThat(Words.split(command).stream().map(word -> "<" + word + ">").collect(Collectors.joining()))
+        assertThat(ShellWords.split(command).stream()
+                        .map(word -> "<" + word + ">")
+                        .collect(Collectors.joining()))
                 .isEqualTo(words);
     }
 
     @Property(seed = "1", tries = 300)
     void aQuotedWordIsReadBack(@ForAll String word) {
-        assertThat(Words.split(Words.quote(word))).containsExactly(word);
+        assertThat(ShellWords.split(ShellWords.quote(word))).containsExactly(word);
     }
 
     private Settings read(byte[] content) throws IOException {

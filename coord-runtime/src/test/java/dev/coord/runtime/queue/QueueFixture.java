@@ -6,12 +6,12 @@ import dev.coord.Agent;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.core.agent.CoreAgent;
-import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.agent.SharedMechanisms;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.mutex.Lobby;
+import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.core.queue.Queues;
-import dev.coord.core.work.Workshop;
+import dev.coord.core.work.WorkerParts;
 import dev.coord.git.GitRepository;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.queue.Check;
@@ -99,14 +99,15 @@ public final class QueueFixture implements AutoCloseable {
     Work start(String agent, String task) {
         WorkSettings settings = WorkSettings.builder().build();
         Checkouts checkouts = new GitCheckouts(GitRepository.discover(repo.path()), settings);
-        return new Workshop(checkouts, settings, mechanisms(), queues(repo))
+        return new WorkerParts(checkouts, settings, mechanisms(), queues(repo))
                 .worker(engine.session(agent))
                 .start(task)
                 .orElseThrow();
     }
 
-    private Mechanisms mechanisms() {
-        return new Mechanisms(new Lobby(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, Set::of);
+    private SharedMechanisms mechanisms() {
+        return new SharedMechanisms(
+                new LocalWaiters(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, Set::of);
     }
 
     MergeQueue queue() {

@@ -153,7 +153,7 @@ class SlotRunnerTest {
     void aSummaryIsShortPlainText() {
         String output = "\u001b[31merror: first\u001b[0m\r\n" + "noise\n".repeat(1000) + "x".repeat(100_000) + "\u0007";
 
-        assertThat(Summary.of("It failed.", output))
+        assertThat(OutputSummary.of("It failed.", output))
                 .startsWith("It failed.\nerror: first\n...\nnoise\n")
                 .endsWith("\n" + "x".repeat(200) + "...");
     }

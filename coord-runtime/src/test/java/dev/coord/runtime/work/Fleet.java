@@ -3,12 +3,12 @@ package dev.coord.runtime.work;
 import dev.coord.Agent;
 import dev.coord.Outcome;
 import dev.coord.core.agent.CoreAgent;
-import dev.coord.core.agent.Mechanisms;
+import dev.coord.core.agent.SharedMechanisms;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.mutex.Lobby;
+import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.core.queue.Queues;
-import dev.coord.core.work.Workshop;
+import dev.coord.core.work.WorkerParts;
 import dev.coord.event.Event;
 import dev.coord.event.EventQuery;
 import dev.coord.git.GitRepository;
@@ -57,7 +57,7 @@ abstract class Fleet {
     final Engine engine = new Engine(store);
     ScratchRepository main;
     QueueSettings queueSettings = QueueSettings.builder().build();
-    private Workshop workshop;
+    private WorkerParts workshop;
 
     /** Nothing in coord catches it, so it leaves behind what a killed process would. */
     static final class Death extends Error {}
@@ -78,11 +78,11 @@ abstract class Fleet {
         WorkSettings settings = builder.build();
         GitRepository repository = GitRepository.discover(main.path());
         Checkouts checkouts = new GitCheckouts(repository, settings);
-        Mechanisms mechanisms = new Mechanisms(
-                new Lobby(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, checkouts::branchNames);
+        SharedMechanisms mechanisms = new SharedMechanisms(
+                new LocalWaiters(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, checkouts::branchNames);
         Queues queues = GitQueues.of(
                 repository, settings.remote(), checkouts::target, text -> queueSettings, dir.resolve("cache"));
-        workshop = new Workshop(checkouts, settings, mechanisms, queues);
+        workshop = new WorkerParts(checkouts, settings, mechanisms, queues);
     }
 
     /** Returns an agent of another coordinator on the same store, with the usual settings. */
@@ -112,7 +112,7 @@ abstract class Fleet {
                 throw new Death();
             });
         });
-        return new Workshop(dying, workshop.settings(), workshop.mechanisms(), workshop.queues())
+        return new WorkerParts(dying, workshop.settings(), workshop.mechanisms(), workshop.queues())
                 .worker(engine.session(name).withRequestId(requestId));
     }
 

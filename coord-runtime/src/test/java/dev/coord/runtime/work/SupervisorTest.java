@@ -8,7 +8,7 @@ import dev.coord.event.EventQuery;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
-import dev.coord.git.worktree.Rescue;
+import dev.coord.git.worktree.WorktreeRescue;
 import dev.coord.runtime.RunResult;
 import dev.coord.runtime.TaskRunner;
 import dev.coord.runtime.watch.Supervision;
@@ -123,7 +123,7 @@ class SupervisorTest extends Fleet {
     @Test
     void lockOfALiveGitIsKeptThoughItIsNotOpen() {
         Work work = start("a", "1");
-        Rescue rescue = new Rescue(GitRepository.discover(main.path()), work.worktree());
+        WorktreeRescue rescue = new WorktreeRescue(GitRepository.discover(main.path()), work.worktree());
         try (Child user = Git.in(main.path())
                 .launch("update-ref", "--stdin")
                 .interactive()
@@ -131,7 +131,7 @@ class SupervisorTest extends Fleet {
             user.send("start\nverify refs/heads/" + work.branch() + " " + main.resolve("HEAD") + "\nprepare\n");
             assertThat(user.awaitOutput("prepare: ok")).isTrue();
 
-            Rescue.Locks locks = rescue.clearOrphanedLocks();
+            WorktreeRescue.Locks locks = rescue.clearOrphanedLocks();
             assertThat(locks.cleared()).isEmpty();
             assertThat(locks.kept())
                     .singleElement()
@@ -149,11 +149,11 @@ class SupervisorTest extends Fleet {
     @Test
     void silenceIsCountedInLooksSoThatAMachinesSleepIsOnlyOne() {
         AtomicLong output = new AtomicLong();
-        Vitals vitals = new Vitals(output::get);
+        SignsOfLife vitals = new SignsOfLife(output::get);
         assertThat(vitals.isHung()).isFalse();
         output.incrementAndGet();
 
         assertThat(Stream.generate(vitals::isHung).limit(20).toList().indexOf(true))
-                .isEqualTo(Vitals.LOOKS_IN_A_SILENCE);
+                .isEqualTo(SignsOfLife.LOOKS_IN_A_SILENCE);
     }
 }

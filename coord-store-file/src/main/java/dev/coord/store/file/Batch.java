@@ -38,7 +38,7 @@ record Batch(long firstRevision, Instant at, Instant showBy, List<Commit> commit
     }
 
     static Batch decode(Frame frame) {
-        Body.Reader in = frame.body();
+        FrameBody.Reader in = frame.body();
         long firstRevision = in.number();
         Instant at = in.time();
         Instant showBy = in.time();
@@ -60,7 +60,7 @@ record Batch(long firstRevision, Instant at, Instant showBy, List<Commit> commit
     }
 
     byte[] encode() {
-        Body out = new Body().number(firstRevision).time(at).time(showBy);
+        FrameBody out = new FrameBody().number(firstRevision).time(at).time(showBy);
         for (Commit commit : commits) {
             out.count(commit.puts().size());
             commit.puts().forEach((key, value) -> out.text(key.text()).text(value));

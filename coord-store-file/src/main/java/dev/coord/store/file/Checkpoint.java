@@ -16,10 +16,11 @@ import java.util.List;
  *
  * @param recordCount how many records follow
  */
-record Checkpoint(long lineage, Place place, long revision, Instant time, long trimmedThrough, int recordCount) {
+record Checkpoint(
+        long lineage, JournalPosition place, long revision, Instant time, long trimmedThrough, int recordCount) {
     private static final int RECORDS_FRAME_BYTES = 256 << 10;
 
-    static Checkpoint of(long lineage, Place place, StoreState state) {
+    static Checkpoint of(long lineage, JournalPosition place, StoreState state) {
         return new Checkpoint(
                 lineage,
                 place,
@@ -38,10 +39,10 @@ record Checkpoint(long lineage, Place place, long revision, Instant time, long t
     }
 
     static Checkpoint read(DataFile file) throws IOException {
-        Body.Reader in = frameAt(file, StoreDirectory.PREAMBLE).body();
+        FrameBody.Reader in = frameAt(file, StoreDirectory.PREAMBLE).body();
         return new Checkpoint(
                 in.number(),
-                new Place(in.count(), in.count(), in.count(), in.count(), in.number(), in.number()),
+                new JournalPosition(in.count(), in.count(), in.count(), in.count(), in.number(), in.number()),
                 in.number(),
                 in.time(),
                 in.number(),
@@ -55,7 +56,7 @@ record Checkpoint(long lineage, Place place, long revision, Instant time, long t
                 + frameAt(file, StoreDirectory.PREAMBLE).length();
         while (records.size() < recordCount) {
             Frame frame = frameAt(file, offset);
-            Body.Reader in = frame.body();
+            FrameBody.Reader in = frame.body();
             while (in.hasMore()) {
                 records.add(new StoredRecord(new Key(in.text()), in.text(), in.number(), in.number()));
             }
@@ -67,7 +68,7 @@ record Checkpoint(long lineage, Place place, long revision, Instant time, long t
     /** Replaces the directory's checkpoint with this one. The caller holds the lock. */
     void write(StoreDirectory directory, Collection<StoredRecord> records) throws IOException {
         directory.replace(directory.checkpoint(), file -> {
-            Body out = new Body().number(lineage);
+            FrameBody out = new FrameBody().number(lineage);
             out.count(place.segment()).count(place.offset()).count(place.lastChecksum());
             out.count(place.lastLength()).number(place.lastSeq()).number(place.journalBytes());
             out.number(revision).time(time).number(trimmedThrough).count(recordCount);
@@ -83,7 +84,7 @@ record Checkpoint(long lineage, Place place, long revision, Instant time, long t
         });
     }
 
-    private long append(DataFile file, long offset, Frame.Kind kind, Body body) throws IOException {
+    private long append(DataFile file, long offset, Frame.Kind kind, FrameBody body) throws IOException {
         Frame frame = Frame.at(place, 0, kind, 0, body.take());
         file.write(offset, frame.bytes());
         return offset + frame.length();

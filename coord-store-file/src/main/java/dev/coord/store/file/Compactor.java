@@ -12,7 +12,7 @@ import java.util.List;
  */
 final class Compactor {
     /** How much journal may follow the checkpoint. It grows with the checkpoint, which bounds the cost of each commit. */
-    enum Patience {
+    enum Threshold {
         WHILE_OPEN(2 << 20, 200),
         AT_CLOSE(8 << 10, 25),
         NONE(0, 0);
@@ -20,7 +20,7 @@ final class Compactor {
         private final long leastBytes;
         private final int percentOfCheckpoint;
 
-        Patience(long leastBytes, int percentOfCheckpoint) {
+        Threshold(long leastBytes, int percentOfCheckpoint) {
             this.leastBytes = leastBytes;
             this.percentOfCheckpoint = percentOfCheckpoint;
         }
@@ -37,16 +37,16 @@ final class Compactor {
     }
 
     /** Returns whether a checkpoint is due. It reads the present one only if the last that it knew of is too old. */
-    boolean isDue(Patience patience) throws IOException {
-        if (!isBehind(patience)) {
+    boolean isDue(Threshold threshold) throws IOException {
+        if (!isBehind(threshold)) {
             return false;
         }
         current();
-        return isBehind(patience);
+        return isBehind(threshold);
     }
 
-    void checkpointIfDue(Patience patience) throws IOException {
-        if (isDue(patience)) {
+    void checkpointIfDue(Threshold threshold) throws IOException {
+        if (isDue(threshold)) {
             Replica.Capture capture = replica.capture();
             // Set first, so that a full disk is not tried again at every commit.
             coveredBytes = capture.summary().place().journalBytes();
@@ -59,7 +59,7 @@ final class Compactor {
     void freeTrimmed() throws IOException {
         if (sweep()) {
             coveredBytes = 0;
-            checkpointIfDue(Patience.NONE);
+            checkpointIfDue(Threshold.NONE);
         }
     }
 
@@ -92,8 +92,8 @@ final class Compactor {
         return i > 0 && own.get(i - 1).compareTo(replayed) >= 0;
     }
 
-    private boolean isBehind(Patience patience) {
-        long allowed = Math.max(patience.leastBytes, checkpointBytes * patience.percentOfCheckpoint / 100);
+    private boolean isBehind(Threshold threshold) {
+        long allowed = Math.max(threshold.leastBytes, checkpointBytes * threshold.percentOfCheckpoint / 100);
         return replica.log().end().journalBytes() - coveredBytes > allowed;
     }
 

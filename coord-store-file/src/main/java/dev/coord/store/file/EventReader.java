@@ -112,7 +112,7 @@ final class EventReader implements Closeable {
                 restored ? Restoration.decode(frame) : Batch.decode(frame).eventsAfter(frame.seqBefore()));
     }
 
-    private Spot locate(Place end, long afterSeq) throws IOException {
+    private Spot locate(JournalPosition end, long afterSeq) throws IOException {
         Spot bookmark = bookmarks.remove(afterSeq);
         if (bookmark != null && open(bookmark.segment()) != null) {
             return bookmark;

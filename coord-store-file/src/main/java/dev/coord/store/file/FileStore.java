@@ -140,7 +140,7 @@ public final class FileStore implements Store {
                 }
             }
             writer.flush(position);
-            checkpointIfDue(Compactor.Patience.WHILE_OPEN, deadline);
+            checkpointIfDue(Compactor.Threshold.WHILE_OPEN, deadline);
             return results;
         } catch (IOException e) {
             if (written == null) {
@@ -181,7 +181,7 @@ public final class FileStore implements Store {
             settle();
             Replica.Log log = replica.log();
             if (Math.min(throughSeq, log.end().lastSeq()) > log.trimmedThrough()) {
-                byte[] body = new Body().number(throughSeq).take();
+                byte[] body = new FrameBody().number(throughSeq).take();
                 writer.makeRoom(Frame.Kind.TRIM, body);
                 writer.flush(writer.append(Frame.Kind.TRIM, 0, body));
                 writer.reachEnd();
@@ -225,7 +225,7 @@ public final class FileStore implements Store {
         try {
             if (!closed) {
                 closed = true;
-                checkpointIfDue(Compactor.Patience.AT_CLOSE, System.nanoTime());
+                checkpointIfDue(Compactor.Threshold.AT_CLOSE, System.nanoTime());
                 closeFiles();
             }
         } catch (IOException e) {
@@ -263,12 +263,12 @@ public final class FileStore implements Store {
     }
 
     /** A checkpoint only saves time, so its failure is no failure of the call that wrote it. */
-    private void checkpointIfDue(Compactor.Patience patience, long deadline) {
+    private void checkpointIfDue(Compactor.Threshold threshold, long deadline) {
         try {
-            if (replica.catchUp() && compactor.isDue(patience)) {
+            if (replica.catchUp() && compactor.isDue(threshold)) {
                 try (Closeable held = take(deadline)) {
                     writer.reachEnd();
-                    compactor.checkpointIfDue(patience);
+                    compactor.checkpointIfDue(threshold);
                 }
             }
         } catch (IOException | NotAppliedException e) {

@@ -53,7 +53,7 @@ final class Frame {
 
     /** Makes a frame that follows a place. */
     @SuppressWarnings("EnumOrdinal")
-    static Frame at(Place place, long flushed, Kind kind, int events, byte[] body) {
+    static Frame at(JournalPosition place, long flushed, Kind kind, int events, byte[] body) {
         ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + body.length);
         out.putInt(MAGIC).putInt(0).putInt(out.capacity()).putInt(kind.ordinal());
         out.putInt(place.lastChecksum()).putInt(place.lastLength());
@@ -119,8 +119,8 @@ final class Frame {
         return bytes.getLong(40);
     }
 
-    Body.Reader body() {
-        return new Body.Reader(bytes.duplicate().position(HEADER_BYTES));
+    FrameBody.Reader body() {
+        return new FrameBody.Reader(bytes.duplicate().position(HEADER_BYTES));
     }
 
     private static int checksumOf(byte[] frame) {

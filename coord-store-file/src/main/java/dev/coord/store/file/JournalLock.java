@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * The lock on a directory's journal, with its {@link Head}. A JVM has one for each directory, however many stores use
+ * The lock on a directory's journal, with its {@link JournalHead}. A JVM has one for each directory, however many stores use
  * it, since POSIX drops a process's lock on a file when the process closes any descriptor of that file.
  */
 final class JournalLock implements Closeable {
@@ -29,7 +29,7 @@ final class JournalLock implements Closeable {
 
     private final Path path;
     private final Object identity;
-    private final Head head;
+    private final JournalHead head;
     private final AsynchronousFileChannel channel;
     private final ReentrantLock inProcess = new ReentrantLock();
     private int users;
@@ -37,7 +37,7 @@ final class JournalLock implements Closeable {
     private JournalLock(Path path, Object identity) throws IOException {
         this.path = path;
         this.identity = identity;
-        head = new Head(path.resolveSibling("journal.head"));
+        head = new JournalHead(path.resolveSibling("journal.head"));
         channel = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
     }
 
@@ -62,7 +62,7 @@ final class JournalLock implements Closeable {
         }
     }
 
-    Head head() {
+    JournalHead head() {
         return head;
     }
 

@@ -15,14 +15,14 @@ final class JournalWriter implements Closeable {
     private static final int SPARE_BYTES = 1024;
 
     private final StoreDirectory directory;
-    private final Head head;
+    private final JournalHead head;
     private final Replica replica;
     private @Nullable DataFile file;
     private long fileLineage;
     private int fileNumber;
     private long capacity;
 
-    JournalWriter(StoreDirectory directory, Head head, Replica replica) {
+    JournalWriter(StoreDirectory directory, JournalHead head, Replica replica) {
         this.directory = directory;
         this.head = head;
         this.replica = replica;
@@ -61,9 +61,10 @@ final class JournalWriter implements Closeable {
         int needed = Frame.HEADER_BYTES + body.length + (kind == Frame.Kind.TRIM ? Frame.HEADER_BYTES : SPARE_BYTES);
         if ((long) tail.end().offset() + needed > capacity) {
             requireLast(tail);
-            Place next = Place.startOf(tail.end().segment() + 1, tail.end().lastSeq(), 0);
+            JournalPosition next =
+                    JournalPosition.startOf(tail.end().segment() + 1, tail.end().lastSeq(), 0);
             directory.createSegment(tail.lineage(), next, needed);
-            flush(append(Frame.Kind.SEAL, 0, Body.NONE));
+            flush(append(Frame.Kind.SEAL, 0, FrameBody.NONE));
             reachEnd();
         }
     }
@@ -80,7 +81,7 @@ final class JournalWriter implements Closeable {
     long adoptPending() throws IOException {
         Replica.Tail tail = replica.tail();
         if (tail.pending().length > 0) {
-            write(tail, Body.NONE);
+            write(tail, FrameBody.NONE);
         }
         return tail.end().position();
     }

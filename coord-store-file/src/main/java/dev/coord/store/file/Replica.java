@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replica implements Closeable {
     /** The flushed part of the event log. */
-    record Log(long lineage, Place end, long trimmedThrough) {}
+    record Log(long lineage, JournalPosition end, long trimmedThrough) {}
 
     /** The journal's end, and the bytes of the pending frames that lead up to it from {@code flushed}. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Tail(long lineage, Place flushed, Place end, byte[] pending) {
+    record Tail(long lineage, JournalPosition flushed, JournalPosition end, byte[] pending) {
         boolean isSealed() {
             return end.segment() != flushed.segment();
         }
@@ -38,19 +38,19 @@ final class Replica implements Closeable {
     /** A checkpoint that is yet to be written. */
     record Capture(Checkpoint summary, List<StoredRecord> records) {}
 
-    private record Pending(Frame frame, @Nullable Batch batch, Place end) {}
+    private record Pending(Frame frame, @Nullable Batch batch, JournalPosition end) {}
 
     private final StoreDirectory directory;
-    private final Head head;
+    private final JournalHead head;
     private final Deque<Pending> pending = new ArrayDeque<>();
     private StoreState state = new StoreState();
     private long lineage;
-    private Place applied = new Place(0, 0, 0, 0, 0, 0);
-    private Place end = applied;
+    private JournalPosition applied = new JournalPosition(0, 0, 0, 0, 0, 0);
+    private JournalPosition end = applied;
     private @Nullable DataFile segment;
     private boolean closed;
 
-    Replica(StoreDirectory directory, Head head) {
+    Replica(StoreDirectory directory, JournalHead head) {
         this.directory = directory;
         this.head = head;
     }
@@ -59,7 +59,7 @@ final class Replica implements Closeable {
     synchronized boolean catchUp() throws IOException {
         requireOpen();
         // A restore changes only the checkpoint, and only that of an empty store.
-        if (state.revision() == 0 || Place.segmentOf(head.flushed()) > applied.segment() + 1) {
+        if (state.revision() == 0 || JournalPosition.segmentOf(head.flushed()) > applied.segment() + 1) {
             loadNewerCheckpoint();
         }
         long flushed = head.flushed();

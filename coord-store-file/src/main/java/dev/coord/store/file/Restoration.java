@@ -23,20 +23,20 @@ final class Restoration {
     private final StoreDirectory directory;
     private final long lineage = ThreadLocalRandom.current().nextLong();
     private final List<Frame> frames = new ArrayList<>();
-    private final Body body = new Body();
+    private final FrameBody body = new FrameBody();
     private int eventsInBody;
     private long segmentBytes;
-    private Place start;
-    private Place place;
+    private JournalPosition start;
+    private JournalPosition place;
 
-    private Restoration(StoreDirectory directory, Place start) {
+    private Restoration(StoreDirectory directory, JournalPosition start) {
         this.directory = directory;
         this.start = start;
         place = start;
     }
 
     /** Makes an empty store, unless the directory has one. */
-    static void create(StoreDirectory directory, Head head) throws IOException {
+    static void create(StoreDirectory directory, JournalHead head) throws IOException {
         if (Files.exists(directory.checkpoint())) {
             return;
         }
@@ -48,9 +48,9 @@ final class Restoration {
         run(directory, head, 0, new StoreImage(0, Instant.EPOCH, 0, 0, List.of(), List.of()));
     }
 
-    static void run(StoreDirectory directory, Head head, int firstSegment, StoreImage image) throws IOException {
+    static void run(StoreDirectory directory, JournalHead head, int firstSegment, StoreImage image) throws IOException {
         StoreState state = new StoreState(image);
-        Restoration log = new Restoration(directory, Place.startOf(firstSegment, image.trimmedThrough(), 0));
+        Restoration log = new Restoration(directory, JournalPosition.startOf(firstSegment, image.trimmedThrough(), 0));
         try {
             image.forEachEvent(log::add);
         } catch (UncheckedIOException e) {
@@ -65,7 +65,7 @@ final class Restoration {
 
     static List<StoredEvent> decode(Frame frame) {
         List<StoredEvent> events = new ArrayList<>();
-        Body.Reader in = frame.body();
+        FrameBody.Reader in = frame.body();
         while (in.hasMore()) {
             events.add(new StoredEvent(frame.seqBefore() + events.size() + 1, in.number(), in.time(), in.text()));
         }
@@ -101,8 +101,8 @@ final class Restoration {
         if (frames.isEmpty()) {
             return;
         }
-        frames.add(0, Frame.at(start, 0, Frame.Kind.START, 0, Body.NONE));
-        frames.add(Frame.at(place, 0, Frame.Kind.SEAL, 0, Body.NONE));
+        frames.add(0, Frame.at(start, 0, Frame.Kind.START, 0, FrameBody.NONE));
+        frames.add(Frame.at(place, 0, Frame.Kind.SEAL, 0, FrameBody.NONE));
         directory.replace(directory.segment(lineage, start.segment()), file -> {
             long offset = StoreDirectory.PREAMBLE;
             for (Frame frame : frames) {
@@ -112,7 +112,7 @@ final class Restoration {
         });
         frames.clear();
         segmentBytes = 0;
-        start = Place.startOf(start.segment() + 1, place.lastSeq(), 0);
+        start = JournalPosition.startOf(start.segment() + 1, place.lastSeq(), 0);
         place = start;
     }
 }

@@ -85,11 +85,12 @@ record StoreDirectory(Path path, DataFile.Disk disk) {
     }
 
     /** Makes an empty segment with room for at least {@code bytes}. Segments grow, so that a small store stays small. */
-    void createSegment(long lineage, Place start, int bytes) throws IOException {
+    void createSegment(long lineage, JournalPosition start, int bytes) throws IOException {
         long size = Math.max(SMALLEST_SEGMENT << Math.min(start.segment(), DOUBLINGS), (long) FIRST_FRAME + bytes);
         replace(segment(lineage, start.segment()), file -> {
             file.write(
-                    PREAMBLE, Frame.at(start, 0, Frame.Kind.START, 0, Body.NONE).bytes());
+                    PREAMBLE,
+                    Frame.at(start, 0, Frame.Kind.START, 0, FrameBody.NONE).bytes());
             file.zero(FIRST_FRAME, size);
         });
     }

@@ -86,9 +86,9 @@ public final class JdbcStore implements Store {
     public void trim(long throughSeq) {
         try {
             long through = connections.change(sql -> {
-                Head head = Head.read(sql);
+                NamespaceCounters head = NamespaceCounters.read(sql);
                 long trimmed = Math.max(head.trimmedThrough(), Math.min(throughSeq, head.lastSeq()));
-                new Head(head.revision(), head.lastSeq(), trimmed, head.nowMillis()).write(sql);
+                new NamespaceCounters(head.revision(), head.lastSeq(), trimmed, head.nowMillis()).write(sql);
                 return trimmed;
             });
             connections.use(sql -> {
@@ -117,7 +117,7 @@ public final class JdbcStore implements Store {
         AtomicBoolean begun = new AtomicBoolean();
         try {
             connections.change(sql -> {
-                Head head = Head.read(sql);
+                NamespaceCounters head = NamespaceCounters.read(sql);
                 new StoreState(new StoreImage(head.revision(), Instant.EPOCH, 0, 0, List.of(), List.of()))
                         .requireEmpty();
                 if (begun.getAndSet(true)) {
@@ -128,7 +128,7 @@ public final class JdbcStore implements Store {
                 }
                 Rows.put(sql, image.records());
                 Rows.append(sql, image.events());
-                new Head(
+                new NamespaceCounters(
                                 image.revision(),
                                 image.lastSeq(),
                                 image.trimmedThrough(),

@@ -86,7 +86,7 @@ final class PostgresDialect implements Dialect {
                 sql.execute("UNLISTEN " + channel(connections));
                 driver.getNotifications();
             }) {
-                boolean changed = Head.read(sql).revision() > afterRevision;
+                boolean changed = NamespaceCounters.read(sql).revision() > afterRevision;
                 for (long left = deadline - System.nanoTime();
                         !changed
                                 && left > 0

@@ -49,7 +49,7 @@ final class Rows {
                     slice(read.ranges(), i, RANGES_IN_A_STATEMENT),
                     i * RANGES_IN_A_STATEMENT));
         }
-        Head head = Head.among(rows);
+        NamespaceCounters head = NamespaceCounters.among(rows);
         Map<Key, StoredRecord> records = new HashMap<>();
         List<List<StoredRecord>> pages = Stream.<List<StoredRecord>>generate(ArrayList::new)
                 .limit(read.ranges().size())
@@ -66,13 +66,13 @@ final class Rows {
     }
 
     static EventPage events(Sql sql, long afterSeq, int limit) throws SQLException {
-        String query = Head.select(sql.dialect())
+        String query = NamespaceCounters.select(sql.dialect())
                 + " UNION ALL SELECT 0, namespace, content, seq, revision, at_millis, 0, 0 FROM (SELECT * FROM coord_event WHERE namespace = ?"
                 + " AND seq > (SELECT CASE WHEN trimmed_through > ? THEN trimmed_through ELSE ? END FROM coord_head WHERE namespace = ?) ORDER BY namespace, seq LIMIT ?) e";
         List<Object> rows = sql.query(
                 query,
-                row -> row.getInt(1) == Head.PART
-                        ? Head.of(row)
+                row -> row.getInt(1) == NamespaceCounters.PART
+                        ? NamespaceCounters.of(row)
                         : new StoredEvent(
                                 row.getLong(4), row.getLong(5), Instant.ofEpochMilli(row.getLong(6)), Sql.text(row, 3)),
                 sql.namespace(),
@@ -81,7 +81,7 @@ final class Rows {
                 afterSeq,
                 sql.namespace(),
                 Math.min(limit, EVENTS_IN_A_PAGE));
-        Head head = Head.among(rows);
+        NamespaceCounters head = NamespaceCounters.among(rows);
         return new EventPage(
                 rows.stream()
                         .filter(StoredEvent.class::isInstance)
@@ -118,7 +118,7 @@ final class Rows {
     }
 
     private static List<Object> select(Sql sql, List<Key> keys, List<Range> ranges, int firstPart) throws SQLException {
-        StringBuilder query = new StringBuilder(Head.select(sql.dialect()));
+        StringBuilder query = new StringBuilder(NamespaceCounters.select(sql.dialect()));
         List<Object> parameters = new ArrayList<>(List.of(sql.namespace()));
         String columns = ", record_key, content, created_revision, revision, 0, 0, 0 FROM ";
         if (!keys.isEmpty()) {
@@ -144,8 +144,8 @@ final class Rows {
 
     private static Object headOrRecord(ResultSet row) throws SQLException {
         int part = row.getInt(1);
-        return part == Head.PART
-                ? Head.of(row)
+        return part == NamespaceCounters.PART
+                ? NamespaceCounters.of(row)
                 : new Found(
                         part,
                         new StoredRecord(new Key(Sql.text(row, 2)), Sql.text(row, 3), row.getLong(4), row.getLong(5)));

@@ -109,7 +109,7 @@ class H2Test extends DatabaseTest {
                 "undone");
 
         assertThatThrownBy(() -> connections.change(sql -> {
-                    new Head(7, 0, 0, 0).write(sql);
+                    new NamespaceCounters(7, 0, 0, 0).write(sql);
                     throw new IllegalStateException("halfway");
                 }))
                 .hasMessage("halfway");

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.coord.Outcome;
 import dev.coord.Token;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Guard;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
@@ -99,7 +99,7 @@ class PlantedBugsTest {
                 world,
                 (session, token) -> session.update(tx -> {
                     if (planted || LeaseRules.heldWith(tx, LOCK, token).isOk()) {
-                        tx.emit(Emit.event("test", "Wrote").with("token", token));
+                        tx.emit(NewEvent.event("test", "Wrote").with("token", token));
                     }
                     return Outcome.ok(true);
                 }));
@@ -136,7 +136,7 @@ class PlantedBugsTest {
             me.step("runs the checks");
             session.update(tx -> {
                 if (planted ? wasApproved : tx.get(revoked).isEmpty()) {
-                    tx.emit(Emit.event("test", "Landed"));
+                    tx.emit(NewEvent.event("test", "Landed"));
                 }
                 return Outcome.ok(true);
             });
@@ -228,7 +228,7 @@ class PlantedBugsTest {
 
     private static Outcome<Boolean> note(Tx tx, Row<String> row, String kind) {
         tx.put(row, kind);
-        tx.emit(Emit.event("test", kind));
+        tx.emit(NewEvent.event("test", kind));
         return Outcome.ok(true);
     }
 

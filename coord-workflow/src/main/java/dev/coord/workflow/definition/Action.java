@@ -12,7 +12,7 @@ public sealed interface Action {
     record Handler(String name) implements Action {}
 
     /** Adds a task for an agent, and waits until it is done. */
-    record Task(String title, Text agent) implements Action {}
+    record Task(String title, LocatedText agent) implements Action {}
 
     /** Asks a person: one of {@code by}, or anybody if that is empty. */
     record Gate(String question, List<String> by) implements Action {}
@@ -24,5 +24,5 @@ public sealed interface Action {
     record Stop(boolean succeeded) implements Action {}
 
     /** The name under which a member sees one item of a list field. */
-    record Each(Text item, Text list) {}
+    record Each(LocatedText item, LocatedText list) {}
 }

@@ -69,7 +69,7 @@ public final class Definition {
      *
      * @throws NotAppliedException if it has none, as after a division by zero
      */
-    public Object evaluate(Text expression, Map<String, Object> fields) {
+    public Object evaluate(LocatedText expression, Map<String, Object> fields) {
         return expressions.evaluate(expression.value(), fields);
     }
 

@@ -3,7 +3,7 @@ package dev.coord.workflow.definition;
 import org.jspecify.annotations.Nullable;
 
 /** A way out of a step. */
-public record Edge(Kind kind, @Nullable Text condition, Text to) {
+public record Edge(Kind kind, @Nullable LocatedText condition, LocatedText to) {
     /** When it is taken. */
     public enum Kind {
         /** The step succeeded, and this is the first edge whose condition holds. */

@@ -1,6 +1,6 @@
 package dev.coord.workflow.definition;
 
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The declaration of an input, or of what a step produces. Only an input has a {@code fallback}. */
 public record Field(
-        String name, Type type, Place place, @Nullable Object fallback) {
+        String name,
+        Type type,
+        FilePosition place,
+        @Nullable Object fallback) {
     /** The field that says why a run took an {@code on_failure} or {@code on_exhausted} edge. */
     public static final String FAILURE = "failure";
 

@@ -60,7 +60,7 @@ record GraphChecks(Outline outline, Problems problems) {
     }
 
     private boolean checkTargets() {
-        List<Text> unknown = outline.steps().values().stream()
+        List<LocatedText> unknown = outline.steps().values().stream()
                 .flatMap(step -> step.edges().stream().map(Edge::to))
                 .filter(to -> !outline.steps().containsKey(to.value()))
                 .distinct()
@@ -75,7 +75,7 @@ record GraphChecks(Outline outline, Problems problems) {
     }
 
     private void checkReach() {
-        Paths paths = new Paths(outline, outline.first(), (step, edge) -> true);
+        Reachability paths = new Reachability(outline, outline.first(), (step, edge) -> true);
         outline.steps().values().stream()
                 .filter(step -> !paths.reach(step.name()))
                 .forEach(step -> problems.add(
@@ -89,7 +89,10 @@ record GraphChecks(Outline outline, Problems problems) {
     private void checkLoops() {
         Set<String> reported = new HashSet<>();
         for (Step step : outline.steps().values()) {
-            new Paths(outline, step, (from, edge) -> from.maxVisits() == null || edge.kind() == Edge.Kind.ON_EXHAUSTED)
+            new Reachability(
+                            outline,
+                            step,
+                            (from, edge) -> from.maxVisits() == null || edge.kind() == Edge.Kind.ON_EXHAUSTED)
                     .loop()
                     .filter(reported::addAll)
                     .ifPresent(loop -> problems.add(

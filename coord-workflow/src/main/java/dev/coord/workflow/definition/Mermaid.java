@@ -45,7 +45,7 @@ public final class Mermaid {
     }
 
     private void edge(Step from, Edge edge) {
-        Text condition = edge.condition();
+        LocatedText condition = edge.condition();
         String arrow = switch (edge.kind()) {
             case NEXT -> condition == null ? "-->" : "-->|" + label(condition.value()) + "|";
             case ON_FAILURE -> "-.->|on_failure|";

@@ -20,7 +20,7 @@ public record Outline(
         Path directory,
         List<Field> inputs,
         Map<String, String> agents,
-        Map<String, Content> files,
+        Map<String, PinnedFile> files,
         Map<String, Step> steps) {
 
     /** Returns the step at which a run starts. */

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import dev.coord.runtime.yaml.UserFiles;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
@@ -26,7 +26,7 @@ final class OutlineReader {
 
     private final Path file;
     private final Problems problems;
-    private final Map<String, Content> files = new TreeMap<>();
+    private final Map<String, PinnedFile> files = new TreeMap<>();
 
     OutlineReader(Path file, Problems problems) {
         this.file = file;
@@ -34,7 +34,7 @@ final class OutlineReader {
     }
 
     Optional<Outline> read(String text) {
-        return problems.attempt(new Place(file.toString(), 1, 1), () -> {
+        return problems.attempt(new FilePosition(file.toString(), 1, 1), () -> {
                     YamlValue root = Yaml.parse(file.toString(), text.getBytes(UTF_8));
                     root.entries();
                     return outline(root);
@@ -93,13 +93,13 @@ final class OutlineReader {
         return text.strip();
     }
 
-    private Content pin(YamlValue listed) {
-        return files.computeIfAbsent(listed.text(), name -> Content.of(resolve(listed)));
+    private PinnedFile pin(YamlValue listed) {
+        return files.computeIfAbsent(listed.text(), name -> PinnedFile.of(resolve(listed)));
     }
 
     private Path resolve(YamlValue relative) {
         try {
-            return Content.locate(file, Limits.line("path", relative.text()));
+            return PinnedFile.locate(file, Limits.line("path", relative.text()));
         } catch (InvalidPathException e) {
             throw NotAppliedException.invalid(
                     e.getReason() + ": " + Limits.quote(relative.text()), "Give a path that this system can hold.");

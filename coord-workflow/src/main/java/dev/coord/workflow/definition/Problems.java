@@ -1,7 +1,7 @@
 package dev.coord.workflow.definition;
 
 import dev.coord.NotAppliedException;
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import dev.coord.runtime.yaml.Spelling;
 import dev.coord.workflow.Problem;
 import java.util.Collection;
@@ -40,14 +40,14 @@ public final class Problems {
         return found.size() >= MOST;
     }
 
-    void add(Place place, String message, String hint) {
+    void add(FilePosition place, String message, String hint) {
         if (!isFull()) {
             found.add(new Problem(file, place.line(), place.column(), message, hint));
         }
     }
 
     /** Returns what {@code part} reads, or notes its complaint: at the place that it names, or else at {@code around}. */
-    <T> Optional<T> attempt(Place around, Supplier<T> part) {
+    <T> Optional<T> attempt(FilePosition around, Supplier<T> part) {
         try {
             return !isFull() ? Optional.of(part.get()) : Optional.empty();
         } catch (NotAppliedException e) {
@@ -55,7 +55,7 @@ public final class Problems {
                     .matcher(e.getMessage());
             if (placed.matches()) {
                 add(
-                        new Place(file, Integer.parseInt(placed.group(1)), Integer.parseInt(placed.group(2))),
+                        new FilePosition(file, Integer.parseInt(placed.group(1)), Integer.parseInt(placed.group(2))),
                         placed.group(3),
                         e.hint());
             } else {

@@ -1,7 +1,7 @@
 package dev.coord.workflow.definition;
 
 import dev.coord.Limits;
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.Set;
 /** Checks every expression, and that each field which it reads is there however the run came to it. */
 final class ReadChecks {
     /** A field that is read while at a step, and that the step itself does not supply. */
-    private record Read(String step, String field, Place place) {}
+    private record Read(String step, String field, FilePosition place) {}
 
     private final Outline outline;
     private final Expressions expressions;
@@ -20,7 +20,7 @@ final class ReadChecks {
     private final Set<Read> reads = new LinkedHashSet<>();
 
     /** An alias repeats an expression, and its complaint, many times over. */
-    private final Map<Text, Optional<Expressions.Checked>> judged = new HashMap<>();
+    private final Map<LocatedText, Optional<Expressions.Checked>> judged = new HashMap<>();
 
     ReadChecks(Outline outline, Expressions expressions, Problems problems) {
         this.outline = outline;
@@ -30,13 +30,14 @@ final class ReadChecks {
 
     /** Reports each read that some path from {@code start} reaches without its field, given the fields at hand. */
     void requireFrom(Step start, Set<String> atHand, Problems problems) {
-        Map<String, Paths> without = new HashMap<>();
+        Map<String, Reachability> without = new HashMap<>();
         for (Read read : reads) {
             if (atHand.contains(read.field)) {
                 continue;
             }
-            Paths paths = without.computeIfAbsent(
-                    read.field, field -> new Paths(outline, start, (step, edge) -> !supplies(step, edge, field)));
+            Reachability paths = without.computeIfAbsent(
+                    read.field,
+                    field -> new Reachability(outline, start, (step, edge) -> !supplies(step, edge, field)));
             if (paths.reach(read.step) && !problems.isFull()) {
                 problems.add(
                         read.place,
@@ -72,7 +73,7 @@ final class ReadChecks {
                         new Read(step.name(), each.list().value(), each.list().place())));
         step.workers().forEach(worker -> worker.with().values().forEach(value -> note(step, value, item, problems)));
         for (Edge edge : step.edges()) {
-            Text condition = edge.condition();
+            LocatedText condition = edge.condition();
             if (condition != null) {
                 note(step, condition, yieldsOf(step), problems)
                         .filter(type -> !type.equals(Type.BOOL))
@@ -84,7 +85,7 @@ final class ReadChecks {
         }
     }
 
-    private Optional<Type> note(Step step, Text source, Set<String> supplied, Problems problems) {
+    private Optional<Type> note(Step step, LocatedText source, Set<String> supplied, Problems problems) {
         Optional<Expressions.Checked> checked = judged.computeIfAbsent(
                 source, text -> problems.attempt(text.place(), () -> expressions.check(text.value())));
         checked.stream()

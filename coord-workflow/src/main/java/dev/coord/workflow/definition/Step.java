@@ -1,6 +1,6 @@
 package dev.coord.workflow.definition;
 
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Step(
         String name,
-        Place place,
+        FilePosition place,
         Action action,
-        Map<String, Text> with,
+        Map<String, LocatedText> with,
         List<Field> produces,
         Duration timeout,
         Retry retry,

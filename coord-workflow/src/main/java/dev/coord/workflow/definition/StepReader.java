@@ -2,7 +2,7 @@ package dev.coord.workflow.definition;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import dev.coord.runtime.yaml.YamlValue;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class StepReader {
 
     private StepReader() {}
 
-    static Step read(String name, Place place, YamlValue step, boolean isMember) {
+    static Step read(String name, FilePosition place, YamlValue step, boolean isMember) {
         Syntax.name(name, place);
         String kind = kind(name, place, step, isMember);
         step.withKeys(Stream.of(
@@ -74,7 +74,7 @@ final class StepReader {
         };
     }
 
-    private static String kind(String name, Place place, YamlValue step, boolean isMember) {
+    private static String kind(String name, FilePosition place, YamlValue step, boolean isMember) {
         List<String> allowed = isMember ? MEMBER_KINDS : KINDS;
         List<String> given =
                 step.entries().keySet().stream().filter(KINDS::contains).toList();
@@ -97,7 +97,7 @@ final class StepReader {
             case "run" -> new Action.Command(value.command());
             case "handler" -> new Action.Handler(Limits.name("handler's name", value.text()));
             case "task" ->
-                new Action.Task(Limits.name("task's title", value.text().strip()), Text.of(step.get("agent")));
+                new Action.Task(Limits.name("task's title", value.text().strip()), LocatedText.of(step.get("agent")));
             case "gate" ->
                 new Action.Gate(
                         Limits.text("question", value.text().strip(), Limits.LINE_BYTES),
@@ -131,8 +131,8 @@ final class StepReader {
                     "each takes one name and one list field.", "Write it as: each: {test: failing}");
         }
         String item = each.entries().keySet().iterator().next();
-        Place place = each.placeOfKey(item);
-        return new Action.Each(new Text(Syntax.fieldName(item, place), place), Text.of(each.get(item)));
+        FilePosition place = each.placeOfKey(item);
+        return new Action.Each(new LocatedText(Syntax.fieldName(item, place), place), LocatedText.of(each.get(item)));
     }
 
     private static Action stop(String how) {
@@ -150,15 +150,16 @@ final class StepReader {
     }
 
     /** A list of fields is short for a mapping of each to itself. */
-    private static Map<String, Text> with(YamlValue with) {
-        Map<String, Text> values = new LinkedHashMap<>();
+    private static Map<String, LocatedText> with(YamlValue with) {
+        Map<String, LocatedText> values = new LinkedHashMap<>();
         if (with.isMapping()) {
             Syntax.entries(with, MOST_VALUES, "values")
                     .forEach((name, value) ->
-                            values.put(Syntax.identifier(name, with.placeOfKey(name)), Text.of(value)));
+                            values.put(Syntax.identifier(name, with.placeOfKey(name)), LocatedText.of(value)));
         } else {
             Syntax.items(with, MOST_VALUES, "values")
-                    .forEach(field -> values.put(Syntax.identifier(field.text(), field.place()), Text.of(field)));
+                    .forEach(
+                            field -> values.put(Syntax.identifier(field.text(), field.place()), LocatedText.of(field)));
         }
         return Collections.unmodifiableMap(values);
     }
@@ -187,13 +188,17 @@ final class StepReader {
                             ? new Edge(
                                     Edge.Kind.NEXT,
                                     branch.withKeys("if", "to").entries().containsKey("if")
-                                            ? Text.of(branch.get("if"))
+                                            ? LocatedText.of(branch.get("if"))
                                             : null,
-                                    Text.of(branch.get("to")))
-                            : new Edge(Edge.Kind.NEXT, null, Text.of(branch)));
+                                    LocatedText.of(branch.get("to")))
+                            : new Edge(Edge.Kind.NEXT, null, LocatedText.of(branch)));
         }
-        step.get("on_failure").map(Text::of).ifPresent(to -> edges.add(new Edge(Edge.Kind.ON_FAILURE, null, to)));
-        step.get("on_exhausted").map(Text::of).ifPresent(to -> edges.add(new Edge(Edge.Kind.ON_EXHAUSTED, null, to)));
+        step.get("on_failure")
+                .map(LocatedText::of)
+                .ifPresent(to -> edges.add(new Edge(Edge.Kind.ON_FAILURE, null, to)));
+        step.get("on_exhausted")
+                .map(LocatedText::of)
+                .ifPresent(to -> edges.add(new Edge(Edge.Kind.ON_EXHAUSTED, null, to)));
         return List.copyOf(edges);
     }
 }

@@ -2,7 +2,7 @@ package dev.coord.workflow.definition;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.runtime.yaml.Place;
+import dev.coord.runtime.yaml.FilePosition;
 import dev.coord.runtime.yaml.YamlValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Syntax {
     private Syntax() {}
 
     /** Returns the name of a step or an agent. Such names go into ids, branches and file names. */
-    static String name(String name, Place place) {
+    static String name(String name, FilePosition place) {
         if (!NAME.matcher(name).matches()) {
             throw place.invalid(
                     Limits.quote(name) + " cannot be a name.",
@@ -37,7 +37,7 @@ final class Syntax {
         return name;
     }
 
-    static String identifier(String name, Place place) {
+    static String identifier(String name, FilePosition place) {
         if (!FIELD.matcher(name).matches()) {
             throw place.invalid(
                     Limits.quote(name) + " cannot be a field's name.",
@@ -46,7 +46,7 @@ final class Syntax {
         return name;
     }
 
-    static String fieldName(String name, Place place) {
+    static String fieldName(String name, FilePosition place) {
         if (TYPE_NAMES.contains(name)
                 || KEYWORDS.contains(name)
                 || name.equals(Field.FAILURE)
@@ -86,7 +86,7 @@ final class Syntax {
         return items;
     }
 
-    static void atMost(long count, int most, String what, Place place) {
+    static void atMost(long count, int most, String what, FilePosition place) {
         if (count > most) {
             throw place.invalid(
                     "There are " + count + " " + what + " here, and the limit is " + most + ".",

@@ -42,7 +42,7 @@ public final class WorkflowOperations {
             @Param("An input, as NAME=VALUE. A value that is not a string is JSON.")
             List<String> input,
 
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
             @Param(TTL) @Nullable Duration ttl) {}
 
     record Resume(
@@ -54,7 +54,7 @@ public final class WorkflowOperations {
             @Param("Where the workflow is, if not where the run was started from.") @Nullable
             Path file,
 
-            @Param(value = WAIT, name = "wait") @Nullable Duration patience,
+            @Param(value = WAIT, name = "wait") @Nullable Duration longestWait,
             @Param(TTL) @Nullable Duration ttl) {}
 
     record Answer(
@@ -166,7 +166,7 @@ public final class WorkflowOperations {
 
     private static Outcome<RunResult.Driven> run(Call call, Start in) {
         Workflow workflow = Workflow.load(in.file);
-        return shown(call, runs -> runner(call, runs, in.patience, in.ttl).run(workflow, pairs("--input", in.input)))
+        return shown(call, runs -> runner(call, runs, in.longestWait, in.ttl).run(workflow, pairs("--input", in.input)))
                 .map(RunResult.Driven::new);
     }
 
@@ -176,7 +176,7 @@ public final class WorkflowOperations {
                     if (run.state().hasEnded()) {
                         return Outcome.ok(run);
                     }
-                    Workflows runner = runner(call, runs, in.patience, in.ttl);
+                    Workflows runner = runner(call, runs, in.longestWait, in.ttl);
                     Workflow workflow = Workflow.load(in.file == null ? Path.of(run.file()) : in.file);
                     return (in.migrate ? runner.migrate(in.run, workflow) : Outcome.ok(run))
                             .flatMap(ready -> runner.resume(in.run, workflow));

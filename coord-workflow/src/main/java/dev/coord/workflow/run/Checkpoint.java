@@ -30,7 +30,7 @@ record Checkpoint(
         int number,
         Map<String, Object> fields,
         Map<String, Integer> visits,
-        Map<String, Progress> parts,
+        Map<String, PartProgress> parts,
         Map<String, Object> result,
         @Nullable String failure,
         Instant startedAt,
@@ -80,8 +80,8 @@ record Checkpoint(
                 run, workflow, file, state, step, number, all, visits, parts, result, failure, startedAt, updatedAt);
     }
 
-    Checkpoint with(String part, Progress progress) {
-        Map<String, Progress> all = new TreeMap<>(parts);
+    Checkpoint with(String part, PartProgress progress) {
+        Map<String, PartProgress> all = new TreeMap<>(parts);
         all.put(part, progress);
         return new Checkpoint(
                 run,
@@ -99,7 +99,8 @@ record Checkpoint(
                 updatedAt);
     }
 
-    Checkpoint migrated(Definition to, int newNumber, Map<String, Object> keptFields, Map<String, Progress> keptParts) {
+    Checkpoint migrated(
+            Definition to, int newNumber, Map<String, Object> keptFields, Map<String, PartProgress> keptParts) {
         return new Checkpoint(
                 run,
                 to.outline().name(),
@@ -159,7 +160,7 @@ record Checkpoint(
                 updatedAt);
     }
 
-    private static RunState stateWith(Map<String, Progress> parts) {
+    private static RunState stateWith(Map<String, PartProgress> parts) {
         return parts.values().stream().anyMatch(part -> part.question() != null) ? RunState.WAITING : RunState.RUNNING;
     }
 }

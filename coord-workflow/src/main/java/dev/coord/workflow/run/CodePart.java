@@ -11,12 +11,12 @@ import java.util.Optional;
  * Takes a command or a handler to its end, or to a question. A {@code once} step is only ever attempted from the phase
  * {@code READY}, which it is in at first, and again only when its effect was shown not to have happened.
  */
-record CodePart(Ledger ledger, Attempts attempts, Part part) {
-    void work(Progress saved) {
-        Progress progress = saved;
+record CodePart(FencedRunWriter ledger, CodeRunner attempts, Part part) {
+    void work(PartProgress saved) {
+        PartProgress progress = saved;
         progress.endCommand(attempts.key());
         while (progress.needsRunner()) {
-            if (progress.phase() == Progress.Phase.STARTED && progress.once()) {
+            if (progress.phase() == PartProgress.Phase.STARTED && progress.once()) {
                 progress = settleDoubt(progress);
             } else if (progress.failure() != null
                     && progress.failures() >= part.step().retry().attempts()) {
@@ -28,25 +28,25 @@ record CodePart(Ledger ledger, Attempts attempts, Part part) {
         }
     }
 
-    private Progress attempt(Progress before) {
+    private PartProgress attempt(PartProgress before) {
         Instant due = before.due();
         if (due != null) {
             ledger.await(Limits.LONGEST, (tx, at) -> tx.hasPassed(due));
         }
-        Progress started = record(before.started(ledger.token(), null));
+        PartProgress started = record(before.started(ledger.token(), null));
         try {
             return done(started, attempts.perform(started.failures() + 1));
-        } catch (Attempts.Failure e) {
-            Progress counted = started.counting(e.reason());
-            if (!counted.once() || e.effect() == Attempts.Effect.NONE) {
+        } catch (CodeRunner.Failure e) {
+            PartProgress counted = started.counting(e.reason());
+            if (!counted.once() || e.effect() == CodeRunner.Effect.NONE) {
                 return retryOrFail(counted);
             }
             // A failure does not show that nothing happened: a deployment may time out after it went through.
-            return e.effect() == Attempts.Effect.POSSIBLE ? record(counted) : ask(counted, e.reason());
+            return e.effect() == CodeRunner.Effect.POSSIBLE ? record(counted) : ask(counted, e.reason());
         }
     }
 
-    private Progress settleDoubt(Progress doubted) {
+    private PartProgress settleDoubt(PartProgress doubted) {
         String why = Objects.requireNonNullElse(doubted.failure(), "Its runner stopped while it ran.");
         if (part.step().verify() != null) {
             try {
@@ -56,18 +56,18 @@ record CodePart(Ledger ledger, Attempts attempts, Part part) {
                     return done(doubted, output.get());
                 }
                 return doubted.failure() == null ? record(doubted.ready(null)) : retryOrFail(doubted);
-            } catch (Attempts.Failure e) {
+            } catch (CodeRunner.Failure e) {
                 why += " Its verify gave no answer: " + e.reason();
             }
         }
         return ask(doubted, why);
     }
 
-    private Progress ask(Progress doubted, String why) {
-        return record(doubted.asking(Answers.inDoubt(part, doubted, attempts.key(), why)));
+    private PartProgress ask(PartProgress doubted, String why) {
+        return record(doubted.asking(AnswerRules.inDoubt(part, doubted, attempts.key(), why)));
     }
 
-    private Progress retryOrFail(Progress counted) {
+    private PartProgress retryOrFail(PartProgress counted) {
         Step.Retry retry = part.step().retry();
         return ledger.record(
                 part,
@@ -76,11 +76,11 @@ record CodePart(Ledger ledger, Attempts attempts, Part part) {
                         : counted.failed());
     }
 
-    private Progress done(Progress started, Map<String, Object> output) {
+    private PartProgress done(PartProgress started, Map<String, Object> output) {
         return ledger.record(part, (tx, at) -> RunRules.done(at, started, output));
     }
 
-    private Progress record(Progress progress) {
+    private PartProgress record(PartProgress progress) {
         return ledger.record(part, (tx, at) -> progress);
     }
 }

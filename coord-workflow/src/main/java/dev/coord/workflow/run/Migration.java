@@ -55,7 +55,7 @@ final class Migration {
         }
         // An open gate is asked anew under another name, so that an answer to the old question does not count.
         boolean asks = at.parts().values().stream()
-                .anyMatch(part -> part.kind() == Progress.Kind.GATE && part.question() != null);
+                .anyMatch(part -> part.kind() == PartProgress.Kind.GATE && part.question() != null);
         int number = at.number() + (asks ? 1 : 0);
         return at.migrated(to, number, fields, parts(at.migrated(to, number, fields, Map.of())));
     }
@@ -83,14 +83,14 @@ final class Migration {
     }
 
     /** Work that is finished, or that may have left a mark, must still be the same work. The rest starts afresh. */
-    private Map<String, Progress> parts(Checkpoint moved) {
+    private Map<String, PartProgress> parts(Checkpoint moved) {
         Map<String, Part> now = new HashMap<>();
         try {
             Part.of(to, moved).forEach(part -> now.put(part.name(), part));
         } catch (NotAppliedException e) {
             misfits.add(e.getMessage());
         }
-        Map<String, Progress> kept = new TreeMap<>(at.parts());
+        Map<String, PartProgress> kept = new TreeMap<>(at.parts());
         kept.entrySet().removeIf(part -> mayStartAfresh(part.getValue(), now.get(part.getKey())));
         kept.replaceAll((name, saved) -> carry(saved, now.get(name)).orElseGet(() -> {
             misfits.add(
@@ -101,24 +101,24 @@ final class Migration {
         return kept;
     }
 
-    private static boolean mayStartAfresh(Progress saved, @Nullable Part part) {
+    private static boolean mayStartAfresh(PartProgress saved, @Nullable Part part) {
         boolean once = saved.once() || (part != null && part.step().once());
-        return !once && saved.phase() != Progress.Phase.DONE && saved.kind() != Progress.Kind.TASK;
+        return !once && saved.phase() != PartProgress.Phase.DONE && saved.kind() != PartProgress.Kind.TASK;
     }
 
-    private static Optional<Progress> carry(Progress saved, @Nullable Part part) {
+    private static Optional<PartProgress> carry(PartProgress saved, @Nullable Part part) {
         if (part == null) {
             return Optional.empty();
         }
-        Progress fresh = part.untouched();
+        PartProgress fresh = part.untouched();
         if (fresh.kind() != saved.kind()
                 || fresh.once() != saved.once()
                 || !fresh.given().equals(saved.given())) {
             return Optional.empty();
         }
-        if (saved.phase() != Progress.Phase.DONE) {
+        if (saved.phase() != PartProgress.Phase.DONE) {
             // A doubt is settled anew, by the new verify or with the new fields.
-            return Optional.of(saved.phase() == Progress.Phase.ASKING ? saved.doubted() : saved);
+            return Optional.of(saved.phase() == PartProgress.Phase.ASKING ? saved.doubted() : saved);
         }
         Map<String, Object> output = new LinkedHashMap<>();
         part.produces()

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Json;
 import dev.coord.workflow.definition.Action;
-import dev.coord.workflow.definition.Content;
 import dev.coord.workflow.definition.Definition;
 import dev.coord.workflow.definition.Field;
+import dev.coord.workflow.definition.PinnedFile;
 import dev.coord.workflow.definition.Step;
 import dev.coord.workflow.definition.Type;
 import java.util.ArrayList;
@@ -72,22 +72,23 @@ record Part(
     }
 
     /** Returns how far it has come in a run. */
-    Progress in(Checkpoint at) {
-        Progress stored = at.parts().get(name);
+    PartProgress in(Checkpoint at) {
+        PartProgress stored = at.parts().get(name);
         return stored != null ? stored : untouched();
     }
 
-    Progress untouched() {
+    PartProgress untouched() {
         Action action = step.action();
-        Progress.Kind kind = action instanceof Action.Command
-                ? Progress.Kind.COMMAND
+        PartProgress.Kind kind = action instanceof Action.Command
+                ? PartProgress.Kind.COMMAND
                 : action instanceof Action.Handler
-                        ? Progress.Kind.HANDLER
-                        : action instanceof Action.Task ? Progress.Kind.TASK : Progress.Kind.GATE;
-        String given = Content.of(Json.write(Arrays.asList(new TreeMap<>(with), item)))
+                        ? PartProgress.Kind.HANDLER
+                        : action instanceof Action.Task ? PartProgress.Kind.TASK : PartProgress.Kind.GATE;
+        String given = PinnedFile.of(Json.write(Arrays.asList(new TreeMap<>(with), item)))
                 .sha256()
                 .substring(0, 16);
-        return new Progress(kind, step.once(), given, Progress.Phase.READY, 0, null, Map.of(), null, null, null, 0);
+        return new PartProgress(
+                kind, step.once(), given, PartProgress.Phase.READY, 0, null, Map.of(), null, null, null, 0);
     }
 
     Map<String, Type> produces() {

@@ -4,8 +4,8 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Emit;
 import dev.coord.core.engine.Json;
+import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
@@ -32,13 +32,13 @@ final class RunRules {
 
     private static final Table<Checkpoint> OPEN = new Table<>(OpenRuns.TABLE, Checkpoint.class);
     private static final Table<Checkpoint> ENDED = new Table<>("workflow-ended", Checkpoint.class);
-    private static final Table<Pin> PINS = new Table<>("workflow-pin", Pin.class);
+    private static final Table<PinnedFiles> PINS = new Table<>("workflow-pin", PinnedFiles.class);
     private static final int SLUG_CHARS = 32;
     private static final Duration KEPT_FOR = Duration.ofDays(30);
 
     private RunRules() {}
 
-    static Checkpoint start(Tx tx, Definition definition, Pin pin, Map<String, Object> inputs) {
+    static Checkpoint start(Tx tx, Definition definition, PinnedFiles pin, Map<String, Object> inputs) {
         RunId id = new RunId(slug(definition.outline().name()) + "-" + tx.randomId());
         pin(tx, id, pin);
         Checkpoint first = Checkpoint.before(id, definition, inputs, tx.now())
@@ -97,7 +97,7 @@ final class RunRules {
     }
 
     /** Returns what has changed since the run was pinned; empty if nothing has. */
-    static String difference(Tx tx, RunId id, Definition definition, Pin now) {
+    static String difference(Tx tx, RunId id, Definition definition, PinnedFiles now) {
         // The pin is absent only in a torn read, in which the run has ended meanwhile.
         return tx.get(PINS.at(tx.repository(), id))
                 .orElse(now)
@@ -117,7 +117,7 @@ final class RunRules {
                         .with("difference", difference));
     }
 
-    static void pin(Tx tx, RunId id, Pin pin) {
+    static void pin(Tx tx, RunId id, PinnedFiles pin) {
         tx.put(PINS.at(tx.repository(), id), pin);
     }
 
@@ -145,7 +145,7 @@ final class RunRules {
     }
 
     /** Stores how far a part has come. */
-    static Checkpoint record(Tx tx, Checkpoint at, String part, Progress progress) {
+    static Checkpoint record(Tx tx, Checkpoint at, String part, PartProgress progress) {
         String kind = switch (progress.phase()) {
             case READY -> "WorkflowStepRetrying";
             case STARTED -> "WorkflowStepStarted";
@@ -157,7 +157,7 @@ final class RunRules {
                 tx, at.with(part, progress), event(kind, at).with("part", part).with("failure", progress.failure()));
     }
 
-    static Checkpoint save(Tx tx, Checkpoint changed, Emit event) {
+    static Checkpoint save(Tx tx, Checkpoint changed, NewEvent event) {
         Checkpoint at = changed.updated(tx.now());
         if (at.state().hasEnded()) {
             tx.delete(OPEN.at(tx.repository(), at.run()));
@@ -170,8 +170,8 @@ final class RunRules {
         return at;
     }
 
-    static Emit event(String kind, Checkpoint at) {
-        return Emit.event("workflow", kind)
+    static NewEvent event(String kind, Checkpoint at) {
+        return NewEvent.event("workflow", kind)
                 .with("run", at.run())
                 .with("workflow", at.workflow())
                 .with("step", at.step());
@@ -183,7 +183,7 @@ final class RunRules {
     }
 
     /** Returns a part as done, unless the outputs of its step would then be past the limit of the fields. */
-    static Progress done(Checkpoint at, Progress part, Map<String, Object> output) {
+    static PartProgress done(Checkpoint at, PartProgress part, Map<String, Object> output) {
         int bytes = Values.bytes(output)
                 + at.parts().values().stream()
                         .mapToInt(other -> Values.bytes(other.output()))

@@ -12,18 +12,18 @@ import java.util.Optional;
 
 /** Drives one run while it holds the lease. It keeps no state of its own: each turn starts from the checkpoint. */
 final class Runner {
-    private final Setup setup;
+    private final RunnerSettings setup;
     private final Definition definition;
-    private final Ledger ledger;
-    private final Routes routes;
-    private final Crew crew;
+    private final FencedRunWriter ledger;
+    private final StepRouting routes;
+    private final PartThreads crew;
 
-    Runner(Setup setup, Definition definition, Ledger ledger) {
+    Runner(RunnerSettings setup, Definition definition, FencedRunWriter ledger) {
         this.setup = setup;
         this.definition = definition;
         this.ledger = ledger;
-        this.routes = new Routes(definition);
-        this.crew = new Crew(ledger.session().engine());
+        this.routes = new StepRouting(definition);
+        this.crew = new PartThreads(ledger.session().engine());
     }
 
     /** Returns the run once it has ended or waits for a person, or the refusal that stopped this runner. */
@@ -72,7 +72,7 @@ final class Runner {
 
     /** A runner may stay for days, and its commands read the listed files from the disk and not from the pin. */
     private void requireUnchanged(Checkpoint at) {
-        Pin pinned = Pin.of(definition);
+        PinnedFiles pinned = PinnedFiles.of(definition);
         RunRules.unchanged(at, pinned.differenceTo(pinned.reread(definition.file()), ""))
                 .orElseThrow();
     }
@@ -81,14 +81,14 @@ final class Runner {
         setup.progress().accept(at.run() + ": " + part.name());
         Action action = part.step().action();
         if (action instanceof Action.Gate gate) {
-            ledger.record(part, (tx, now) -> part.in(now).asking(Answers.atGate(tx, part, gate)));
+            ledger.record(part, (tx, now) -> part.in(now).asking(AnswerRules.atGate(tx, part, gate)));
         } else if (action instanceof Action.Task task) {
             new TaskPart(setup, ledger, part, new TaskId(at.key(part.name())))
                     .work(task, definition.outline(), part.in(at));
         } else {
             new CodePart(
                             ledger,
-                            new Attempts(setup, definition.outline().directory(), ledger, part, at.key(part.name())),
+                            new CodeRunner(setup, definition.outline().directory(), ledger, part, at.key(part.name())),
                             part)
                     .work(part.in(at));
         }
@@ -98,10 +98,10 @@ final class Runner {
         setup.progress()
                 .accept(at.run() + ": waiting at " + at.questions().get(0).gate());
         ledger.await(
-                setup.patience(),
+                setup.longestWait(),
                 (tx, now) -> !now.questions().equals(at.questions())
-                        || now.questions().stream().anyMatch(question -> Answers.hasRunOut(tx, question)));
-        return ledger.change(Answers::expire);
+                        || now.questions().stream().anyMatch(question -> AnswerRules.hasRunOut(tx, question)));
+        return ledger.change(AnswerRules::expire);
     }
 
     /** No question is open at this point, so nobody but the runner can have changed the run since it was read. */

@@ -26,10 +26,10 @@ import java.util.function.Function;
 
 /** The workflows API, through the commit loop. */
 public final class StoredRuns {
-    private final Setup setup;
+    private final RunnerSettings setup;
     private final Session session;
 
-    public StoredRuns(Setup setup) {
+    public StoredRuns(RunnerSettings setup) {
         this.setup = setup;
         this.session = StoredLeases.sessionOf(setup.agent());
     }
@@ -41,7 +41,7 @@ public final class StoredRuns {
         declared.forEach(input ->
                 Optional.ofNullable(input.fallback()).ifPresent(value -> all.putIfAbsent(input.name(), value)));
         Map<String, Object> inputs = Values.given("The input", Field.types(declared), all);
-        Pin pin = Pin.of(definition);
+        PinnedFiles pin = PinnedFiles.of(definition);
         return session.request(
                         Request.of("workflow.start", Run.class, pin.workflow().sha256(), inputs),
                         tx -> Outcome.ok(
@@ -51,7 +51,7 @@ public final class StoredRuns {
 
     /** Takes a run, if it is pinned to this workflow, and drives it. */
     public Outcome<Run> drive(RunId id, Definition definition) {
-        Pin pin = Pin.of(definition);
+        PinnedFiles pin = PinnedFiles.of(definition);
         Rule<Grant> take = tx -> RunRules.open(tx, id)
                 .flatMap(at -> RunRules.unchanged(at, RunRules.difference(tx, id, definition, pin)))
                 .flatMap(at -> RunRules.free(tx, at))
@@ -59,7 +59,10 @@ public final class StoredRuns {
         Outcome<Checkpoint> driven = whenFree(id, Request.of("workflow.resume", Grant.class, id), take)
                 .flatMap(grant -> {
                     try (Lease lease = HeldLease.answering(session, grant)) {
-                        return new Runner(setup, definition, new Ledger(session.withRequestId(null), id, lease.token()))
+                        return new Runner(
+                                        setup,
+                                        definition,
+                                        new FencedRunWriter(session.withRequestId(null), id, lease.token()))
                                 .drive(lease);
                     }
                 });
@@ -76,7 +79,7 @@ public final class StoredRuns {
 
     /** Pins a run to a changed workflow, if its state fits. */
     public Outcome<Run> migrate(RunId id, Definition definition) {
-        Pin pin = Pin.of(definition);
+        PinnedFiles pin = PinnedFiles.of(definition);
         Rule<Checkpoint> rule = tx -> RunRules.open(tx, id).flatMap(at -> {
             if (RunRules.difference(tx, id, definition, pin).isEmpty()) {
                 return Outcome.ok(at.migrated(definition, at.number(), at.fields(), Map.of()));
@@ -106,7 +109,7 @@ public final class StoredRuns {
         return session.request(
                 Request.of("workflow.answer", Run.class, id, gate, fields),
                 tx -> RunRules.open(tx, id)
-                        .flatMap(at -> Answers.answer(tx, at, gate, fields))
+                        .flatMap(at -> AnswerRules.answer(tx, at, gate, fields))
                         .map(at -> RunRules.describe(tx, at)));
     }
 
@@ -134,7 +137,7 @@ public final class StoredRuns {
     /** These requests are safe to repeat, so they leave the caller's id to the start of the run. */
     private <T> Outcome<T> whenFree(RunId id, Request<T> request, Rule<T> rule) {
         Session own = session.withRequestId(null);
-        Outcome<T> first = own.await(request, setup.patience(), refusal -> refusal.code() == ErrorCode.HELD, rule);
+        Outcome<T> first = own.await(request, setup.longestWait(), refusal -> refusal.code() == ErrorCode.HELD, rule);
         return first.isRefused(ErrorCode.HELD) && outlasts(id) ? own.request(request, rule) : first;
     }
 
@@ -154,7 +157,7 @@ public final class StoredRuns {
 
     private void endWork(Checkpoint cancelled) {
         cancelled.parts().forEach((name, part) -> {
-            if (part.phase() == Progress.Phase.STARTED && part.kind() == Progress.Kind.TASK) {
+            if (part.phase() == PartProgress.Phase.STARTED && part.kind() == PartProgress.Kind.TASK) {
                 setup.tasks()
                         .find(new TaskId(cancelled.key(name)))
                         .ifPresent(task -> setup.tasks().cancel(task.id()));

@@ -17,12 +17,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Takes a task step to its end. The task's id follows from the part, so a later runner finds it and adds no second one. */
-record TaskPart(Setup setup, Ledger ledger, Part part, TaskId id) {
+record TaskPart(RunnerSettings setup, FencedRunWriter ledger, Part part, TaskId id) {
     private static final Duration WHILE_LANDING = Duration.ofSeconds(1);
     private static final int TITLE_CHARS = 80;
 
-    void work(Action.Task action, Outline outline, Progress saved) {
-        Progress started = saved.phase() == Progress.Phase.STARTED
+    void work(Action.Task action, Outline outline, PartProgress saved) {
+        PartProgress started = saved.phase() == PartProgress.Phase.STARTED
                 ? saved
                 : ledger.record(
                         part,

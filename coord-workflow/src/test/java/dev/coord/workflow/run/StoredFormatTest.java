@@ -56,7 +56,7 @@ class StoredFormatTest {
         assertThat(records).hasSize(5);
         for (StoredRecord record : records) {
             JsonNode stored = Json.mapper().readTree(record.value()).get("value");
-            Class<?> type = record.key().text().startsWith("workflow-pin/") ? Pin.class : Checkpoint.class;
+            Class<?> type = record.key().text().startsWith("workflow-pin/") ? PinnedFiles.class : Checkpoint.class;
             assertKept(stored, Json.mapper().readTree(Json.write(Json.mapper().treeToValue(stored, type))));
         }
     }

@@ -53,7 +53,7 @@ final class QueueModel {
     QueueModel run(int slots, int maxBatch) {
         QueueSettings settings =
                 QueueSettings.builder().slots(slots).maxBatch(maxBatch).build();
-        Planner planner = new Planner(commit(Set.of()), settings, Odds.NONE, this::stack);
+        Planner planner = new Planner(commit(Set.of()), settings, FailureOdds.NONE, this::stack);
         List<EntryId> queue = new ArrayList<>(submitted);
         List<Run> running = new ArrayList<>();
         while (runs < 100 * submitted.size()) {

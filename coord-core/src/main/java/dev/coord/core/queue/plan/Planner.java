@@ -29,14 +29,14 @@ public final class Planner {
     private final Stacker stacker;
     private final QueueSettings settings;
     private Candidate tip;
-    private Odds odds;
+    private FailureOdds odds;
     private long now;
     private int longest = Integer.MAX_VALUE;
 
     /** The entries that runs have covered, in order. Nothing passes them, so that no newcomer wastes a run. */
     private List<EntryId> admitted = List.of();
 
-    public Planner(CommitId tip, QueueSettings settings, Odds odds, Stacker stacker) {
+    public Planner(CommitId tip, QueueSettings settings, FailureOdds odds, Stacker stacker) {
         this.tip = new Candidate(tip, List.of(), null, null);
         this.settings = settings;
         this.odds = odds;
@@ -59,7 +59,7 @@ public final class Planner {
     }
 
     /** Returns what it has learned, for the next planner. */
-    public Odds odds() {
+    public FailureOdds odds() {
         return odds;
     }
 
@@ -74,7 +74,7 @@ public final class Planner {
         order.retainAll(new HashSet<>(queue));
         order.addAll(queue);
         List<EntryId> entries = List.copyOf(order);
-        Plan plan = new Round(tip, entries, settings, longest, odds, running, stacker, reports).plan();
+        Plan plan = new PlanningRound(tip, entries, settings, longest, odds, running, stacker, reports).plan();
         for (Candidate doomed : plan.cancel) {
             doomed.stop();
             running.remove(doomed);

@@ -1,0 +1,157 @@
+package dev.coord.core.engine;
+
+import dev.coord.spi.store.Commit;
+import dev.coord.spi.store.Read;
+import dev.coord.spi.store.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one waiter on the store. After each change it reads the watched keys once, and wakes only the threads whose keys
+ * have moved or whose time has come. Its thread ends when nobody waits.
+ */
+final class StoreWatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreWatcher.class);
+    private static final Duration ONE_WAIT = Duration.ofSeconds(5);
+    private static final Duration AFTER_FAILURE = Duration.ofMillis(200);
+    private static final Duration SHORTEST_SLEEP = Duration.ofMillis(1);
+
+    /** While every commit is this process's own, the waiters hear of them directly, and the store is asked this rarely. */
+    private static final Duration WHILE_ALONE = Duration.ofMillis(10);
+
+    private final Connection connection;
+    private final Background background;
+    private final Map<Signal, WakeCondition> waiters = new LinkedHashMap<>();
+    private final AtomicLong ownCommits = new AtomicLong();
+    private boolean running;
+    private long checkedRevision = -1;
+
+    StoreWatcher(Connection connection, Background background) {
+        this.connection = connection;
+        this.background = background;
+    }
+
+    /** Returns when the watch may be met, or the timeout has run out. */
+    void await(WakeCondition watch, Duration timeout) {
+        Signal signal = new Signal(connection.platform);
+        boolean start;
+        boolean mayHaveMissed;
+        synchronized (this) {
+            connection.requireOpen();
+            waiters.put(signal, watch);
+            start = !running;
+            running = true;
+            mayHaveMissed = !start && checkedRevision > watch.revision();
+        }
+        try {
+            if (start) {
+                background.start("coord-watcher", this::watch);
+            }
+            if (!mayHaveMissed || !watch.isMetBy(read(List.of(watch)))) {
+                signal.await(sleep(watch, timeout));
+            }
+        } finally {
+            synchronized (this) {
+                waiters.remove(signal);
+            }
+        }
+    }
+
+    /** Wakes the waiters on a commit of this process, without waiting for the store to tell of it. */
+    void changed(Commit commit, long revision) {
+        ownCommits.incrementAndGet();
+        wake(watch -> watch.revision() < revision
+                && (watch.versions().isEmpty()
+                        || !Collections.disjoint(
+                                watch.versions().keySet(), commit.puts().keySet())
+                        || !Collections.disjoint(watch.versions().keySet(), commit.deletes())));
+    }
+
+    void wakeAll() {
+        wake(watch -> true);
+    }
+
+    private void wake(Predicate<WakeCondition> which) {
+        List<Signal> met = new ArrayList<>(0);
+        synchronized (this) {
+            waiters.forEach((signal, watch) -> {
+                if (which.test(watch)) {
+                    met.add(signal);
+                }
+            });
+        }
+        met.forEach(Signal::raise);
+    }
+
+    private synchronized Map<Signal, WakeCondition> current() {
+        return new LinkedHashMap<>(waiters);
+    }
+
+    private Duration sleep(WakeCondition watch, Duration timeout) {
+        Duration untilDue = watch.wakeAt().equals(Instant.MAX)
+                ? timeout
+                : connection.clock.until(watch.wakeAt()).plus(SHORTEST_SLEEP);
+        return Collections.min(List.of(timeout, Collections.max(List.of(untilDue, SHORTEST_SLEEP))));
+    }
+
+    private void watch() {
+        long lastRevision = -1;
+        while (isNeeded()) {
+            try {
+                Map<Signal, WakeCondition> checked = current();
+                Snapshot snapshot = read(checked.values());
+                checked.forEach((signal, watch) -> {
+                    if (watch.isMetBy(snapshot)) {
+                        signal.raise();
+                    }
+                });
+                long commits = snapshot.revision() - lastRevision;
+                lastRevision = snapshot.revision();
+                boolean alone = ownCommits.getAndSet(0) >= commits - 1 && commits > 1;
+                if (hasCheckedEveryone(checked.keySet(), snapshot.revision()) && !alone) {
+                    connection.store.awaitChange(snapshot.revision(), ONE_WAIT);
+                } else if (alone) {
+                    connection.platform.park(WHILE_ALONE.toNanos());
+                }
+            } catch (InterruptedException | RuntimeException e) {
+                LOG.debug("Waiting on the store failed; each waiter will ask it itself", e);
+                if (connection.isOpen()) {
+                    connection.platform.park(AFTER_FAILURE.toNanos());
+                }
+                wakeAll();
+            }
+        }
+    }
+
+    private synchronized boolean isNeeded() {
+        running = !waiters.isEmpty() && connection.isOpen();
+        return running;
+    }
+
+    private synchronized boolean hasCheckedEveryone(Set<Signal> checked, long revision) {
+        checkedRevision = revision;
+        return waiters.entrySet().stream()
+                .allMatch(waiter ->
+                        checked.contains(waiter.getKey()) || waiter.getValue().revision() >= revision);
+    }
+
+    private Snapshot read(Collection<WakeCondition> watches) {
+        return connection.read(new Read(
+                watches.stream()
+                        .flatMap(watch -> watch.versions().keySet().stream())
+                        .distinct()
+                        .toList(),
+                List.of()));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.coord.core.engine;
+
+import dev.coord.spi.store.Key;
+import dev.coord.spi.store.Snapshot;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What a waiter waits for: a key that leaves its version, or a time.
+ *
+ * @param revision one at which no change had yet been missed
+ * @param versions empty to wait for any revision after {@code revision}
+ */
+record WakeCondition(long revision, Map<Key, Long> versions, Instant wakeAt) {
+    boolean isMetBy(Snapshot snapshot) {
+        if (snapshot.revision() > revision && versions.isEmpty()) {
+            return true;
+        }
+        return !snapshot.now().isBefore(wakeAt)
+                || versions.entrySet().stream().anyMatch(seen -> snapshot.versionOf(seen.getKey()) != seen.getValue());
+    }
+}

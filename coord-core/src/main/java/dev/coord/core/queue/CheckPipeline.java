@@ -1,0 +1,217 @@
+package dev.coord.core.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.CommitId;
+import dev.coord.ErrorCode;
+import dev.coord.NotAppliedException;
+import dev.coord.Token;
+import dev.coord.core.engine.Deadline;
+import dev.coord.core.engine.NewEvent;
+import dev.coord.core.queue.plan.Candidate;
+import dev.coord.core.queue.plan.Plan;
+import dev.coord.core.queue.plan.Planner;
+import dev.coord.queue.EntryId;
+import dev.coord.queue.QueueSettings;
+import dev.coord.queue.WaitingFor;
+import dev.coord.spi.repository.CheckResult;
+import dev.coord.spi.repository.Stacked;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The checking of entries under one version of the settings: a planner, and the runs and events that follow its plans. */
+final class CheckPipeline {
+    private static final int MOST_FLAKY_NAMES = 100;
+    private static final Duration BEFORE_DOUBTING_RED = Duration.ofMinutes(5);
+
+    private record StepData(String check, String verdict, long millis) {}
+
+    final QueueSettings settings;
+    final Planner planner;
+    private final MergerContext context;
+    private final CheckRuns runs;
+    private final RefusedLandings refusals;
+    private final Scopes scopes;
+    private final Map<String, Integer> flakes;
+    private final List<NewEvent> events = new ArrayList<>();
+    private final Set<EntryId> obtained = new HashSet<>();
+    private Map<EntryId, EntryRecord> entries = Map.of();
+    private Deadline redUntil;
+    private long resumes;
+
+    CheckPipeline(MergerContext context, CheckRuns runs, RefusedLandings refusals, CommitId tip, QueueState state) {
+        this.refusals = refusals;
+        this.context = context;
+        this.runs = runs;
+        settings = context.settingsAt(tip);
+        planner = new Planner(tip, settings, state.progress().odds(), this::stack);
+        if (context.hostMerges()) {
+            planner.landSingly();
+        }
+        scopes = new Scopes(context.repository(), settings);
+        flakes = new TreeMap<>(state.progress().flakes());
+        redUntil = Deadline.after(BEFORE_DOUBTING_RED, context.platform());
+        resumes = state.control().resumes();
+    }
+
+    EntryRecord entry(EntryId id) {
+        return requireNonNull(entries.get(id));
+    }
+
+    /** Returns whether any entry was left to plan with. */
+    boolean hasEntries() {
+        return !entries.isEmpty();
+    }
+
+    /** Takes in the results so far, plans, and starts and cancels runs to match. */
+    Plan advance(QueueState state) {
+        runs.collect().forEach(this::takeIn);
+        Map<EntryId, EntryRecord> eligible = new LinkedHashMap<>();
+        state.inTurn(settings).stream()
+                .filter(entry -> entry.mayLand(settings))
+                .forEach(entry -> eligible.put(entry.id(), entry));
+        refusals.follow(eligible.keySet(), state.control().resumes());
+        refusals.aside().forEach(eligible::remove);
+        if (!context.hostMerges()) {
+            planner.limitLandings(refusals.longestLanding());
+        }
+        entries = eligible;
+        obtained.retainAll(eligible.keySet());
+        if (redUntil.hasPassed() || resumes != state.control().resumes()) {
+            planner.doubtTip();
+            redUntil = Deadline.after(BEFORE_DOUBTING_RED, context.platform());
+            resumes = state.control().resumes();
+        }
+        Plan plan = planner.plan(
+                List.copyOf(eligible.keySet()),
+                commit -> state.progress().verdictOn(commit, settings.requiredChecks()));
+        for (Candidate doomed : plan.cancel()) {
+            runs.cancel(doomed);
+            events.add(event("CheckCancelled", doomed));
+        }
+        plan.start().forEach(this::start);
+        return plan;
+    }
+
+    /** Returns the events since the last call. */
+    List<NewEvent> drainEvents() {
+        List<NewEvent> drained = List.copyOf(events);
+        events.clear();
+        return drained;
+    }
+
+    MergerProgress progress(Plan plan, Token merger) {
+        Map<String, CommitId> candidates = new TreeMap<>();
+        Map<String, WaitingFor> waiting = new TreeMap<>();
+        Set<CommitId> reportable = new LinkedHashSet<>();
+        List<Candidate> live = new ArrayList<>(plan.live());
+        // An entry is shown with the shortest candidate that is still undecided.
+        live.sort(Comparator.comparing(Candidate::isDecided)
+                .thenComparing(candidate -> candidate.line().size()));
+        for (Candidate candidate : live) {
+            reportable.add(candidate.commit());
+            for (Candidate part : candidate.line()) {
+                String id = part.entry().value();
+                if (candidates.putIfAbsent(id, candidate.commit()) == null && candidate.awaitsReport()) {
+                    waiting.put(id, WaitingFor.CHECK);
+                }
+            }
+        }
+        if (runs.isEmpty() && !waiting.isEmpty() && plan.land().isEmpty()) {
+            entries.keySet().forEach(id -> waiting.put(id.value(), WaitingFor.CHECK));
+        }
+        plan.waiting().forEach((id, why) -> waiting.put(id.value(), why));
+        refusals.aside().forEach(id -> waiting.put(id.value(), WaitingFor.PUSH_REFUSED));
+        reportable.add(planner.tip());
+        return new MergerProgress(
+                merger,
+                settings.requiredChecks().isEmpty() ? List.of() : List.copyOf(reportable),
+                candidates,
+                waiting,
+                plan.red().map(Verdicts::describe).orElse(null),
+                List.of(),
+                new TreeMap<>(flakes),
+                planner.odds());
+    }
+
+    private Stacked stack(CommitId onto, EntryId id) {
+        Stacked stacked = merge(onto, entry(id));
+        if (stacked instanceof Stacked.Merged merged && merged.paths().contains(QueueSettings.FILE)) {
+            try {
+                context.settingsAt(merged.commit());
+            } catch (NotAppliedException e) {
+                if (e.code() != ErrorCode.INVALID) {
+                    throw e;
+                }
+                return new Stacked.InvalidSettings(e.getMessage());
+            }
+        }
+        return stacked;
+    }
+
+    /** A fault here stops the whole queue, so it names the entry to withdraw. */
+    private Stacked merge(CommitId onto, EntryRecord entry) {
+        try {
+            if (!obtained.contains(entry.id())) {
+                context.branch().obtain(entry.commit());
+                obtained.add(entry.id());
+            }
+            return context.repository().stack(onto, entry.change(settings.strategy()));
+        } catch (NotAppliedException e) {
+            throw NotAppliedException.unavailable(
+                    "Entry " + entry.id() + " cannot be merged: " + e.getMessage(),
+                    "Mend that, or: coord queue withdraw " + entry.id(),
+                    e);
+        }
+    }
+
+    private void start(Candidate candidate) {
+        CommitId tip = planner.tip();
+        CommitId commit = candidate.commit();
+        boolean isControl = commit.equals(tip) || candidate.hasPassed();
+        List<String> inQuestion = candidate.checksInQuestion();
+        runs.start(
+                candidate,
+                () -> isControl ? scopes.forControl(inQuestion) : scopes.needed(tip, commit),
+                settings.setup(),
+                ran -> scopes.passed(commit, ran));
+        events.add(event("CheckStarted", candidate)
+                .with("entries", candidate.line().stream().map(Candidate::entry).toList()));
+    }
+
+    private void takeIn(CheckRuns.Ended ended) {
+        CheckResult result = ended.result();
+        events.add(event("CheckFinished", ended.candidate())
+                .with("verdict", Verdicts.word(result.verdict()))
+                .with("check", result.verdict().isPass() ? null : result.check())
+                .with("log", result.log())
+                .with(
+                        "steps",
+                        result.steps().stream()
+                                .map(step -> new StepData(
+                                        step.check(),
+                                        Verdicts.word(step.verdict()),
+                                        step.took().toMillis()))
+                                .toList()));
+        planner.finished(ended.candidate(), result).ifPresent(flake -> {
+            if (flakes.size() < MOST_FLAKY_NAMES || flakes.containsKey(flake.check())) {
+                flakes.merge(flake.check(), 1, Integer::sum);
+            }
+            events.add(event("CheckFlaked", ended.candidate())
+                    .with("check", flake.check())
+                    .with("log", flake.log()));
+        });
+    }
+
+    private NewEvent event(String kind, Candidate candidate) {
+        return QueueTables.event(kind, context.target()).with("candidate", candidate.commit());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.coord.core.work;
+
+import dev.coord.core.agent.SharedMechanisms;
+import dev.coord.core.engine.Session;
+import dev.coord.core.queue.Queues;
+import dev.coord.spi.worktree.Checkouts;
+import dev.coord.task.TaskId;
+import dev.coord.work.WorkSettings;
+import dev.coord.work.Worker;
+import java.util.function.Consumer;
+
+/**
+ * What the workers of one coordinator share in one repository. It is safe for many threads.
+ *
+ * @param endOrphans ends what a task's dead holders have left running on this machine
+ */
+public record WorkerParts(
+        Checkouts checkouts,
+        WorkSettings settings,
+        SharedMechanisms mechanisms,
+        Queues queues,
+        Consumer<TaskId> endOrphans) {
+    /** Makes the parts for workers that start no commands. */
+    public WorkerParts(Checkouts checkouts, WorkSettings settings, SharedMechanisms mechanisms, Queues queues) {
+        this(checkouts, settings, mechanisms, queues, task -> {});
+    }
+
+    /** Returns the worker that acts through a session, with its request id if it has one. */
+    public Worker worker(Session session) {
+        return new StoredWorker(this, session);
+    }
+}

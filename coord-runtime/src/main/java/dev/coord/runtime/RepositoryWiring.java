@@ -1,0 +1,197 @@
+package dev.coord.runtime;
+
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
+import dev.coord.core.agent.SharedMechanisms;
+import dev.coord.core.claim.PatternReader;
+import dev.coord.core.engine.Caller;
+import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Session;
+import dev.coord.core.mutex.LocalWaiters;
+import dev.coord.core.queue.Queues;
+import dev.coord.core.work.WorkerParts;
+import dev.coord.git.Disk;
+import dev.coord.git.GitRepository;
+import dev.coord.git.process.OrphanedCommands;
+import dev.coord.git.worktree.GitCheckouts;
+import dev.coord.github.client.GitHub;
+import dev.coord.lease.Resource;
+import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.config.TargetPlacement;
+import dev.coord.runtime.queue.GitQueues;
+import dev.coord.spi.repository.RepositoryPaths;
+import dev.coord.task.TaskId;
+import dev.coord.work.Manifest;
+import dev.coord.work.WorkSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One repository under one store, or with no repository the store alone, and the parts that its agents share. */
+final class RepositoryWiring {
+    /** What all the repositories of one coordinator share. */
+    record Shared(
+            Engine engine, LocalWaiters localWaiters, StoreChoice store, Function<String, @Nullable String> variables) {
+        /** Returns the variables that lead a child process to the same store. */
+        Map<String, String> environment() {
+            return store.environment();
+        }
+    }
+
+    final Shared shared;
+    final String name;
+    final Path directory;
+    final Settings settings;
+    final SharedMechanisms mechanisms;
+    final Optional<GitHub> github;
+    private final Optional<GitRepository> found;
+    private final boolean placedByFile;
+    private @Nullable WorkerParts workerParts;
+
+    /** Makes a site whose settings all come from its coord.yaml. */
+    RepositoryWiring(Shared shared, String name, Path directory, Optional<GitRepository> found, Settings settings) {
+        this(shared, name, directory, found, settings, true);
+    }
+
+    /**
+     * @param name the repository's name in the store
+     * @param placedByFile whether coord.yaml chose the target and the remote, and not a program
+     */
+    RepositoryWiring(
+            Shared shared,
+            String name,
+            Path directory,
+            Optional<GitRepository> found,
+            Settings settings,
+            boolean placedByFile) {
+        this.placedByFile = placedByFile;
+        this.shared = shared;
+        this.name = name;
+        this.directory = directory;
+        this.found = found;
+        this.settings = settings;
+        github = Optional.ofNullable(settings.github())
+                .map(hosted -> GitHub.of(hosted, shared.variables, shared.engine.platform()));
+        PatternReader patterns = new PatternReader(
+                settings.claims(),
+                found.<RepositoryPaths>map(CheckoutPaths::new).orElse(RepositoryPaths.NONE));
+        this.mechanisms = new SharedMechanisms(
+                shared.localWaiters,
+                patterns,
+                settings.tasks(),
+                () -> found.isPresent() ? workerParts().checkouts().branchNames() : Set.of());
+    }
+
+    /** Returns the manifest of the worktree that a repository was found from. */
+    static Optional<Manifest> manifest(GitRepository repository) {
+        return repository
+                .checkout()
+                .flatMap(new GitCheckouts(repository, WorkSettings.DEFAULT)::at)
+                .map(checkout -> checkout.worktree().manifest());
+    }
+
+    Optional<GitRepository> findRepository() {
+        return found;
+    }
+
+    /** Returns the repository, or the error that says there is none. */
+    GitRepository repository() {
+        return found.orElseGet(() -> GitRepository.discover(directory));
+    }
+
+    Session session(String agent) {
+        return shared.engine.session(agent).in(name);
+    }
+
+    /** Returns the parts that need Git, which are put together on first use. */
+    synchronized WorkerParts workerParts() {
+        if (workerParts == null) {
+            GitCheckouts checkouts = new GitCheckouts(repository(), settings.work());
+            Queues queues = GitQueues.of(
+                    repository(),
+                    settings.work().remote(),
+                    github,
+                    checkouts::target,
+                    SettingsFile::queue,
+                    Disk.userCache());
+            if (placedByFile) {
+                queues = queues.heldTo(
+                        new TargetPlacement(repository().git(), settings.work().remote(), checkouts::target));
+            }
+            workerParts = new WorkerParts(
+                    checkouts,
+                    settings.work(),
+                    mechanisms,
+                    queues,
+                    task -> OrphanedCommands.end(nameOnThisMachine(task)));
+        }
+        return workerParts;
+    }
+
+    /** Returns this repository and those that it configures; none outside a repository. */
+    List<RepositoryWiring> withOthers() {
+        return found.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(this),
+                                settings.repositories().keySet().stream()
+                                        .filter(other -> name.equals(Caller.HOME))
+                                        .sorted()
+                                        .map(this::other))
+                        .toList();
+    }
+
+    /** Returns the highest token that a worktree here was made with, or 0. */
+    long highestTokenInWorktrees() {
+        return workerParts().checkouts().list().stream()
+                .map(checkout -> checkout.worktree().manifest())
+                .filter(manifest -> manifest.repository().equals(name))
+                .mapToLong(manifest -> manifest.token().value())
+                .max()
+                .orElse(0);
+    }
+
+    /** Returns a name for a task that it has in every clone on this machine, and that no other store's task has. */
+    String nameOnThisMachine(TaskId task) {
+        return String.join("\n", storeOnThisMachine(), name, "task", task.value());
+    }
+
+    /** The same for what a lease is on. */
+    String nameOnThisMachine(Resource resource) {
+        String scope = switch (resource.kind()) {
+            case BRANCH, PRESENCE, MERGER -> name;
+            case NAMED, MUTEX, ROLE -> "";
+        };
+        return String.join("\n", storeOnThisMachine(), scope, resource.kind().name(), resource.name());
+    }
+
+    /** A store with no URL is known by the repository that uses it. */
+    private String storeOnThisMachine() {
+        Map<String, String> environment = shared.environment();
+        Path place = found.map(GitRepository::coordDir).orElse(directory);
+        return environment.getOrDefault("COORD_STORE", "file:" + place) + "\n" + environment.get("COORD_NAMESPACE");
+    }
+
+    /** Returns another configured repository under the same store. */
+    RepositoryWiring other(String otherName) {
+        Path path = settings.repositories().get(otherName);
+        if (path == null) {
+            throw NotAppliedException.notFound(
+                    "No repository is called " + Limits.quote(otherName) + ".",
+                    "List it under repositories: in coord.yaml.");
+        }
+        Path root = repository().root().resolve(path).normalize();
+        GitRepository other = GitRepository.discover(root);
+        if (other.commonDir().equals(repository().commonDir())) {
+            throw NotAppliedException.invalid(
+                    "repositories." + otherName + " is this repository.", "Point it at another, or use --repo self.");
+        }
+        HomeLink.write(other, otherName, repository());
+        return new RepositoryWiring(shared, otherName, root, Optional.of(other), SettingsFile.read(other));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.coord.runtime;
+
+import dev.coord.core.engine.Session;
+import dev.coord.git.GitRepository;
+import dev.coord.github.client.GitHub;
+import dev.coord.runtime.watch.DirectoryArchive;
+import dev.coord.runtime.watch.Supervision;
+import dev.coord.runtime.watch.WatchSettings;
+import dev.coord.runtime.work.Supervisor;
+import dev.coord.watch.Archive;
+import dev.coord.watch.WatchdogSettings;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Turns the settings of one repository into what the watchdog and the supervisor work with. */
+record WatchWiring(RepositoryWiring wiring, Session session) {
+    WatchdogSettings watchdog() {
+        WatchSettings watch = wiring.settings.watch();
+        WatchdogSettings given = watch.watchdog();
+        WatchdogSettings.Builder all = given.toBuilder();
+        watch.alerts().forEach((name, route) -> all.receiver(name, route.receiver(root(), wiring.shared.variables())));
+        given.receivers().forEach(all::receiver);
+        if (given.tracker() == null && watch.opensIssues()) {
+            wiring.github.map(GitHub::issues).ifPresent(all::tracker);
+        }
+        if (given.archive() == null && watch.archives()) {
+            all.archive(archive());
+        }
+        return all.build();
+    }
+
+    Archive archive() {
+        WatchSettings watch = wiring.settings.watch();
+        return Objects.requireNonNullElseGet(
+                watch.watchdog().archive(),
+                () -> new DirectoryArchive(Optional.ofNullable(watch.archiveDirectory())
+                        .map(root()::resolve)
+                        .or(() -> wiring.findRepository().map(GitRepository::coordDir))
+                        .orElseGet(this::userState)));
+    }
+
+    Supervision supervision() {
+        return wiring.settings.watch().supervision();
+    }
+
+    Supervisor supervisor(Supervision terms) {
+        GitRepository repository = wiring.repository();
+        Path bundles = terms.bundles() != null
+                ? root().resolve(terms.bundles()).normalize()
+                : userState().resolve("bundles").resolve(String.valueOf(root().getFileName()));
+        return new Supervisor(session, repository, terms, bundles);
+    }
+
+    void pulse() {
+        variable(Supervisor.PULSE).ifPresent(file -> new File(file).setLastModified(System.currentTimeMillis()));
+    }
+
+    private Path root() {
+        return wiring.findRepository().map(GitRepository::root).orElse(wiring.directory);
+    }
+
+    /** Not the cache directory, which anybody may empty. */
+    private Path userState() {
+        return variable("XDG_STATE_HOME")
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".local", "state"))
+                .resolve("coord");
+    }
+
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(wiring.shared.variables().apply(name)).filter(value -> !value.isEmpty());
+    }
+}
