@@ -23,8 +23,8 @@
     <module>coord-core-tests</module>
     <module>coord-store-file</module>
     <module>coord-git</module>
-    <module>coord-github</module>
     <module>coord-servers</module>
+    <module>coord-github</module>
     <module>coord-store-jdbc</module>
     <module>coord-store-git</module>
     <module>coord-runtime</module>
@@ -142,6 +142,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.jgit</groupId>

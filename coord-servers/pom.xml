@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>coord-servers</artifactId>
-  <description>Throwaway database servers for coord's own tests and benchmarks. Not published.</description>
+  <description>Throwaway databases and a local GitHub, for coord's own tests and benchmarks. Not published.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -28,6 +28,15 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

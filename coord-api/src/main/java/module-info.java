@@ -20,6 +20,12 @@ open module dev.coord.api {
             dev.coord.github,
             dev.coord.runtime,
             dev.coord.testkit;
+    exports dev.coord.spi.text to
+            dev.coord.core,
+            dev.coord.git,
+            dev.coord.github,
+            dev.coord.runtime,
+            dev.coord.testkit;
     exports dev.coord.spi.worktree to
             dev.coord.core,
             dev.coord.git,

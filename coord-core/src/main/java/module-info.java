@@ -14,8 +14,12 @@ open module dev.coord.core {
     exports dev.coord.core.engine to
             dev.coord.runtime,
             dev.coord.testkit,
-            dev.coord.workflow,
-            dev.coord.cli;
+            dev.coord.workflow;
+    exports dev.coord.core.json to
+            dev.coord.cli,
+            dev.coord.runtime,
+            dev.coord.testkit,
+            dev.coord.workflow;
     exports dev.coord.core.mutex to
             dev.coord.runtime;
     exports dev.coord.core.watch to

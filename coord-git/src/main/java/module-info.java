@@ -1,13 +1,19 @@
 /** Worktrees, snapshots, merging and landing in a real Git repository. */
 module dev.coord.git {
     requires transitive dev.coord.api;
-    requires org.eclipse.jgit;
     requires org.slf4j;
 
     exports dev.coord.git.hook;
     exports dev.coord.git to
             dev.coord.cli,
             dev.coord.github,
+            dev.coord.runtime,
+            dev.coord.store.git,
+            dev.coord.workflow;
+    exports dev.coord.git.check to
+            dev.coord.runtime;
+    exports dev.coord.git.disk to
+            dev.coord.cli,
             dev.coord.runtime,
             dev.coord.store.git,
             dev.coord.workflow;

@@ -17,11 +17,14 @@ open module dev.coord.runtime {
             dev.coord.cli,
             dev.coord.workflow;
     exports dev.coord.runtime.operations to
-            dev.coord.cli;
+            dev.coord.cli,
+            dev.coord.workflow;
+    exports dev.coord.runtime.text to
+            dev.coord.cli,
+            dev.coord.workflow;
     exports dev.coord.runtime.workflow to
             dev.coord.workflow;
     exports dev.coord.runtime.yaml to
-            dev.coord.cli,
             dev.coord.workflow;
 
     uses dev.coord.spi.store.StoreProvider;

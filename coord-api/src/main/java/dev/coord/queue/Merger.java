@@ -28,6 +28,13 @@ public interface Merger extends AutoCloseable {
      */
     Outcome<MergerReport> awaitIdle(Duration timeout);
 
+    /**
+     * Waits until the merger is closed, and returns what it has done.
+     *
+     * @throws CoordException if the merger has stopped on a fault, or this thread is interrupted
+     */
+    MergerReport awaitStop();
+
     /** Cancels its checks, finishes a landing that it has begun, and frees the lease. Closing twice is harmless. */
     @Override
     void close();

@@ -2,7 +2,7 @@ package dev.coord.task;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.coord.work;
 
 import dev.coord.CommitId;
-import dev.coord.spi.worktree.PathSample;
+import dev.coord.spi.text.PathSample;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

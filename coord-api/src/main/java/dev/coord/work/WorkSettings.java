@@ -2,7 +2,7 @@ package dev.coord.work;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

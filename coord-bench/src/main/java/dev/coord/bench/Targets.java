@@ -10,7 +10,7 @@ import dev.coord.bench.scale.LargeRepository;
 import dev.coord.bench.scale.LiveState;
 import dev.coord.bench.scale.PastEvents;
 import dev.coord.bench.scale.StartUp;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -7,6 +7,7 @@ import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
+import dev.coord.runtime.operations.StandardOperations;
 import dev.coord.store.jdbc.Database;
 import dev.coord.workflow.operations.WorkflowOperations;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ final class Commands {
                                         .text(
                                                 written -> "Wrote " + written.file
                                                         + ".\nCheck its queue.checks, then commit it: the merger reads it from the target's tip.")))
-                .with(Catalogue.standard().operations())
+                .with(StandardOperations.catalogue().operations())
                 .with(List.of(
                         Operation.of(
                                         "store schema",

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.core.engine.Json;
+import dev.coord.cli.program.ThisProgram;
+import dev.coord.core.json.Json;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;

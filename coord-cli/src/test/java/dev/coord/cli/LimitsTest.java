@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.coord.cli.docs.Page;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -2,6 +2,7 @@ package dev.coord.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.coord.core.engine.Json;
+import dev.coord.cli.program.ThisProgram;
+import dev.coord.core.json.Json;
 import dev.coord.event.EventQuery;
 import dev.coord.runtime.GitCoord;
 import dev.coord.testkit.ScratchRepository;

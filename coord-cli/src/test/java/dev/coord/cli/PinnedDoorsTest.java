@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.coord.ErrorCode;
 import dev.coord.Token;
 import dev.coord.cli.stored.Tables;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.git.process.Child;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;

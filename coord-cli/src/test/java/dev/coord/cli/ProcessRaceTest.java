@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.Outcome;
 import dev.coord.claim.ClaimRequest;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.event.Event;
 import dev.coord.event.EventQuery;
 import dev.coord.git.process.Child;

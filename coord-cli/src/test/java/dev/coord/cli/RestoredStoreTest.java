@@ -3,7 +3,7 @@ package dev.coord.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.runtime.Stores;
 import dev.coord.servers.Server;
 import dev.coord.spi.store.Read;

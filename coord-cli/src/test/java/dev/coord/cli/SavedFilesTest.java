@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -11,7 +11,7 @@ import dev.coord.git.process.Launch;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import dev.coord.testkit.InMemoryStore;
 import java.io.InputStream;
 import java.net.http.HttpClient;

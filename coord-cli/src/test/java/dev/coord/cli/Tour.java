@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.git.Git;
 import dev.coord.queue.Merger;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import dev.coord.testkit.ScratchRepository;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.coord.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.coord.git;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.git.disk.ProcessLock;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.NativeText;
 import java.nio.file.Files;

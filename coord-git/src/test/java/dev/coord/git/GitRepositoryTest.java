@@ -3,6 +3,7 @@ package dev.coord.git;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coord.git.disk.ProcessLock;
 import dev.coord.testkit.ScratchRepository;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -14,12 +14,10 @@ import dev.coord.lease.Leases;
 import dev.coord.lease.Mutex;
 import dev.coord.message.Messages;
 import dev.coord.queue.MergeQueue;
-import dev.coord.runtime.inspection.StoreHealth;
+import dev.coord.runtime.command.GuardedCommand;
 import dev.coord.runtime.inspection.StoredOverview;
 import dev.coord.runtime.overview.Overview;
-import dev.coord.store.file.FileStore;
 import dev.coord.task.Branches;
-import dev.coord.task.TaskId;
 import dev.coord.task.Tasks;
 import dev.coord.watch.Archive;
 import dev.coord.watch.Audit;
@@ -130,7 +128,7 @@ public final class GitAgent implements Agent, Worker {
         return watchdog(watchdogSettings());
     }
 
-    /** Returns the settings' thresholds with their receivers, GitHub's issues and the archive, to change or to use as they are. */
+    /** Returns the settings' thresholds with their receivers, the forge's issues and the archive, to change or to use as they are. */
     public WatchdogSettings watchdogSettings() {
         return watchWiring().watchdog();
     }
@@ -145,6 +143,14 @@ public final class GitAgent implements Agent, Worker {
         watchWiring().pulse();
     }
 
+    /** Returns this machine's name, for a heartbeat. The JDK's own answer needs it to resolve, which may take seconds or fail. */
+    public String hostName() {
+        return Launch.of(wiring.directory, List.of("uname", "-n"))
+                .spareDaemons()
+                .run()
+                .line();
+    }
+
     /** Returns the backing up, moving, checking and recovery of the whole store. */
     public StoreFiles store() {
         return new StoreFiles(wiring, name());
@@ -154,14 +160,7 @@ public final class GitAgent implements Agent, Worker {
     public Overview overview() {
         Set<String> repositories = new HashSet<>(wiring.settings.repositories().keySet());
         repositories.addAll(List.of(Caller.HOME, wiring.name));
-        return new StoredOverview(
-                this,
-                session,
-                wiring.settings,
-                wiring.findRepository(),
-                wiring.github,
-                repositories,
-                this::storeHealth);
+        return new StoredOverview(this, session, wiring.shared.store(), wiring.inspected(session), repositories);
     }
 
     @Override
@@ -207,8 +206,8 @@ public final class GitAgent implements Agent, Worker {
                 Launch.of(wiring.directory, command).env(environment()));
     }
 
-    String nameOnThisMachine(TaskId task) {
-        return wiring.nameOnThisMachine(task);
+    RepositoryWiring wiring() {
+        return wiring;
     }
 
     Session session() {
@@ -217,22 +216,6 @@ public final class GitAgent implements Agent, Worker {
 
     WatchWiring watchWiring() {
         return new WatchWiring(wiring, session);
-    }
-
-    private StoreHealth storeHealth() {
-        StoreChoice choice = wiring.shared.store();
-        return new StoreHealth(
-                session,
-                choice.address(),
-                choice.known(),
-                wiring.findRepository()
-                        .map(found -> new StoreHealth.InGit(
-                                () -> wiring.workerParts()
-                                        .queues()
-                                        .unrecordedLandings(session)
-                                        .find(),
-                                wiring::highestTokenInWorktrees)),
-                FileStore::networkWarning);
     }
 
     private Worker worker() {

@@ -8,8 +8,9 @@ import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.git.GitRepository;
 import dev.coord.git.hook.Hooks;
 import dev.coord.queue.MergeQueue;
-import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.config.HomeLink;
 import dev.coord.runtime.config.StarterFile;
+import dev.coord.runtime.store.StoreChoice;
 import dev.coord.spi.Platform;
 import dev.coord.spi.store.Store;
 import dev.coord.work.Manifest;
@@ -62,6 +63,25 @@ public final class GitCoord implements Coordinator {
                 .mainCheckout()
                 .orElseThrow(() -> NotAppliedException.invalid(
                         "A bare repository has no place for coord.yaml.", "Run this in a clone.")));
+    }
+
+    /** Returns the root of the checkout or worktree that a directory is in. It opens no store. */
+    public static Optional<Path> checkoutAround(Path directory) {
+        return GitRepository.find(directory).flatMap(GitRepository::checkout);
+    }
+
+    /**
+     * Returns the target of a bare repository: the one that its {@code coord.yaml} names, or else its default branch. It
+     * opens no store.
+     *
+     * @throws NotAppliedException if there is no repository, or its settings are wrong
+     */
+    public static String targetOfBare(Path directory) {
+        GitRepository repository = GitRepository.discover(directory);
+        String named = SettingsFile.read(repository).work().target();
+        return named != null
+                ? named
+                : repository.git().run("symbolic-ref", "--short", "HEAD").line();
     }
 
     @Override
@@ -174,7 +194,7 @@ public final class GitCoord implements Coordinator {
             return this;
         }
 
-        /** Looks secrets such as GitHub's token up here, each time that one is needed, in place of the environment. */
+        /** Looks secrets such as a forge's token up here, each time that one is needed, in place of the environment. */
         public Builder variables(Function<String, @Nullable String> lookup) {
             variables = lookup;
             return this;

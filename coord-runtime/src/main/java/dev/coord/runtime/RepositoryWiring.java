@@ -10,15 +10,20 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.mutex.LocalWaiters;
 import dev.coord.core.queue.Queues;
 import dev.coord.core.work.WorkerParts;
-import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
+import dev.coord.git.check.SlotRunner;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.OrphanedCommands;
+import dev.coord.git.queue.GitQueueRepository;
+import dev.coord.git.worktree.CheckoutPaths;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.github.client.GitHub;
 import dev.coord.lease.Resource;
-import dev.coord.runtime.config.SettingsFile;
+import dev.coord.runtime.config.HomeLink;
 import dev.coord.runtime.config.TargetPlacement;
-import dev.coord.runtime.queue.GitQueues;
+import dev.coord.runtime.inspection.InspectedRepository;
+import dev.coord.runtime.store.StoreChoice;
+import dev.coord.spi.repository.Forge;
 import dev.coord.spi.repository.RepositoryPaths;
 import dev.coord.task.TaskId;
 import dev.coord.work.Manifest;
@@ -29,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +54,7 @@ final class RepositoryWiring {
     final Path directory;
     final Settings settings;
     final SharedMechanisms mechanisms;
-    final Optional<GitHub> github;
+    final Optional<Forge> forge;
     private final Optional<GitRepository> found;
     private final boolean placedByFile;
     private @Nullable WorkerParts workerParts;
@@ -75,7 +81,7 @@ final class RepositoryWiring {
         this.directory = directory;
         this.found = found;
         this.settings = settings;
-        github = Optional.ofNullable(settings.github())
+        forge = Optional.ofNullable(settings.github())
                 .map(hosted -> GitHub.of(hosted, shared.variables, shared.engine.platform()));
         PatternReader patterns = new PatternReader(
                 settings.claims(),
@@ -112,25 +118,36 @@ final class RepositoryWiring {
     synchronized WorkerParts workerParts() {
         if (workerParts == null) {
             GitCheckouts checkouts = new GitCheckouts(repository(), settings.work());
-            Queues queues = GitQueues.of(
-                    repository(),
-                    settings.work().remote(),
-                    github,
-                    checkouts::target,
-                    SettingsFile::queue,
-                    Disk.userCache());
-            if (placedByFile) {
-                queues = queues.heldTo(
-                        new TargetPlacement(repository().git(), settings.work().remote(), checkouts::target));
-            }
             workerParts = new WorkerParts(
                     checkouts,
                     settings.work(),
                     mechanisms,
-                    queues,
+                    queues(checkouts::target),
                     task -> OrphanedCommands.end(nameOnThisMachine(task)));
         }
         return workerParts;
+    }
+
+    private Queues queues(Supplier<String> target) {
+        String remote = settings.work().remote();
+        Queues queues = new Queues(
+                new GitQueueRepository(repository(), remote),
+                new SlotRunner(
+                        repository(),
+                        Disk.userCache(),
+                        forge.map(Forge::secretVariables).orElse(Set.of())),
+                target,
+                SettingsFile::queue,
+                remote == null
+                        ? Optional.empty()
+                        : forge.map(host -> host.pullRequests(repository().git().directory(), remote)));
+        return placedByFile ? queues.heldTo(new TargetPlacement(repository().git(), remote, target)) : queues;
+    }
+
+    /** Returns what the doctor and the overview need of the repository. */
+    Optional<InspectedRepository> inspected(Session session) {
+        return found.map(git -> new InspectedRepository(
+                git, settings.work().remote(), forge, SettingsFile::queue, this::workerParts, session));
     }
 
     /** Returns this repository and those that it configures; none outside a repository. */
@@ -144,16 +161,6 @@ final class RepositoryWiring {
                                         .sorted()
                                         .map(this::other))
                         .toList();
-    }
-
-    /** Returns the highest token that a worktree here was made with, or 0. */
-    long highestTokenInWorktrees() {
-        return workerParts().checkouts().list().stream()
-                .map(checkout -> checkout.worktree().manifest())
-                .filter(manifest -> manifest.repository().equals(name))
-                .mapToLong(manifest -> manifest.token().value())
-                .max()
-                .orElse(0);
     }
 
     /** Returns a name for a task that it has in every clone on this machine, and that no other store's task has. */

@@ -9,7 +9,8 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.transfer.Recovered;
 import dev.coord.core.transfer.StoreSummary;
 import dev.coord.core.transfer.StoreTransfer;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
+import dev.coord.runtime.store.StoreChoice;
 import dev.coord.runtime.store.StoreNote;
 import dev.coord.task.TaskId;
 import java.io.IOException;
@@ -92,7 +93,7 @@ public final class StoreFiles {
         Session session = new Engine(wiring.shared.engine().store()).session(agent);
         List<TaskId> landed = new ArrayList<>();
         for (RepositoryWiring one : wiring.withOthers()) {
-            seenHere = Math.max(seenHere, one.highestTokenInWorktrees());
+            seenHere = Math.max(seenHere, one.workerParts().highestTokenInWorktrees(one.name));
             landed.addAll(one.workerParts()
                     .queues()
                     .unrecordedLandings(session.in(one.name))

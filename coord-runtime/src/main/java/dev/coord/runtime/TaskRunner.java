@@ -1,29 +1,18 @@
 package dev.coord.runtime;
 
-import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.queue.QueueEntry;
-import dev.coord.queue.WaitingFor;
+import dev.coord.runtime.command.CommandHandler;
+import dev.coord.runtime.command.Supervisor;
 import dev.coord.runtime.watch.Supervision;
-import dev.coord.runtime.work.Supervisor;
-import dev.coord.runtime.work.TaskCommand;
-import dev.coord.task.TaskId;
 import dev.coord.work.StartRequest;
-import dev.coord.work.Work;
 import dev.coord.work.Worker;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Starts a task, runs a command in its worktree while the lease renews itself, submits if the command succeeds, and
@@ -35,11 +24,6 @@ import org.slf4j.LoggerFactory;
  * the same store}. A runner is not safe for many threads.
  */
 public final class TaskRunner {
-    private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
-    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
-    private static final int MOST_TASKS_FAILED_IN_A_ROW = 10;
-    private static final Set<WaitingFor> NEED_SOMEBODY =
-            Set.of(WaitingFor.PAUSED, WaitingFor.APPROVAL, WaitingFor.RED_TARGET, WaitingFor.DEPENDENCY);
 
     private final GitAgent agent;
     private final List<String> command;
@@ -106,13 +90,7 @@ public final class TaskRunner {
      * @throws NotAppliedException if the command cannot be started or the thread is interrupted; the task is released
      */
     public Outcome<RunResult> run(StartRequest request) {
-        Outcome<Work> started = agent.start(request);
-        // Only a repeated request is refused so: its first answer was a grant that has ended since.
-        return started.refusal()
-                .filter(refusal -> refusal.code() == ErrorCode.STALE_TOKEN)
-                .map(ended -> Outcome.<RunResult>ok(new RunResult.Lost(
-                        new TaskId(String.valueOf(ended.details().get("task"))), ended)))
-                .orElseGet(() -> started.map(this::attempt));
+        return loop().runOne(request);
     }
 
     /**
@@ -133,60 +111,12 @@ public final class TaskRunner {
             throw NotAppliedException.invalid(
                     "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
         }
-        List<RunResult> results = new ArrayList<>();
-        Set<TaskId> failing = new HashSet<>();
-        Set<String> told = new HashSet<>();
-        StartRequest next = request;
-        boolean lastLook = false;
-        while (true) {
-            Outcome<Work> outcome = agent.start(next);
-            if (outcome instanceof Outcome.Ok<Work> started) {
-                RunResult result = attempt(started.value());
-                results.add(result);
-                afterEach.accept(result);
-                if (result.exitStatus() == 0) {
-                    failing.clear();
-                } else if (failing.add(result.task()) && failing.size() == MOST_TASKS_FAILED_IN_A_ROW) {
-                    LOG.warn("The command has failed at {} tasks in a row, so it is given no more.", failing.size());
-                    return Outcome.ok(List.copyOf(results));
-                }
-                next = request;
-                lastLook = false;
-            } else if (!outcome.isRefused(ErrorCode.NOTHING_READY)) {
-                return Outcome.refused(outcome.refusal().orElseThrow());
-            } else if (lastLook) {
-                return Outcome.ok(List.copyOf(results));
-            } else {
-                // The last landing may have come between the refusal and this question, so one more look follows.
-                lastLook = !agent.expectsMoreWork();
-                next = request.waitingUpTo(lastLook ? Duration.ZERO : BETWEEN_LOOKS);
-                if (!lastLook) {
-                    tellOfHeldEntries(told);
-                }
-            }
-        }
+        return loop().runUntilEmpty(request, afterEach);
     }
 
-    /** Such a wait lasts until somebody acts, so it must not be silent. */
-    private void tellOfHeldEntries(Set<String> told) {
-        for (QueueEntry entry : agent.queue().status().open()) {
-            if (entry.task() != null
-                    && entry.waitingFor() != null
-                    && NEED_SOMEBODY.contains(entry.waitingFor())
-                    && told.add(entry.id() + " " + entry.waitingFor())) {
-                LOG.warn("Waiting for task {} to land. {}", entry.task(), entry.waitingOn());
-            }
-        }
-    }
-
-    private RunResult attempt(Work work) {
-        return new TaskCommand(
-                        command,
-                        environment,
-                        commits,
-                        output,
-                        supervisor,
-                        agent.nameOnThisMachine(work.task().id()))
-                .run(agent.session(), work);
+    private WorkerLoop loop() {
+        CommandHandler handler =
+                new CommandHandler(command, environment, output, supervisor, agent.wiring()::nameOnThisMachine);
+        return new WorkerLoop(agent, agent::queue, new TaskAttempt(agent.session(), handler, commits));
     }
 }

@@ -1,6 +1,6 @@
 package dev.coord.runtime;
 
-import dev.coord.runtime.catalogue.Catalogue;
+import dev.coord.runtime.operations.StandardOperations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public interface Toolbox extends AutoCloseable {
 
     /** Offers the standard tools to an agent. Closing them leaves the coordinator open. */
     static Toolbox of(GitCoord coord, String agentName) {
-        return Catalogue.standard().toolbox(coord, agentName);
+        return StandardOperations.catalogue().toolbox(coord, agentName);
     }
 
     /** Returns the tools. */

@@ -2,11 +2,11 @@ package dev.coord.runtime;
 
 import dev.coord.core.engine.Session;
 import dev.coord.git.GitRepository;
-import dev.coord.github.client.GitHub;
+import dev.coord.runtime.command.Supervisor;
 import dev.coord.runtime.watch.DirectoryArchive;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.watch.WatchSettings;
-import dev.coord.runtime.work.Supervisor;
+import dev.coord.spi.repository.Forge;
 import dev.coord.watch.Archive;
 import dev.coord.watch.WatchdogSettings;
 import java.io.File;
@@ -23,7 +23,7 @@ record WatchWiring(RepositoryWiring wiring, Session session) {
         watch.alerts().forEach((name, route) -> all.receiver(name, route.receiver(root(), wiring.shared.variables())));
         given.receivers().forEach(all::receiver);
         if (given.tracker() == null && watch.opensIssues()) {
-            wiring.github.map(GitHub::issues).ifPresent(all::tracker);
+            wiring.forge.map(Forge::issues).ifPresent(all::tracker);
         }
         if (given.archive() == null && watch.archives()) {
             all.archive(archive());

@@ -3,7 +3,7 @@ package dev.coord.servers;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;

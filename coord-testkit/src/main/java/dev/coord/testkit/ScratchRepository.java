@@ -75,6 +75,21 @@ public final class ScratchRepository {
         return this;
     }
 
+    /** Writes an executable shell script, such as the hook {@code .git/hooks/pre-push}, and returns its path. */
+    public Path script(String file, String commands) {
+        Path script = write(file, "#!/bin/sh\n" + commands + "\n").path.resolve(file);
+        script.toFile().setExecutable(true);
+        return script;
+    }
+
+    /** Returns the queue's entries that have landed on a branch, oldest first. */
+    public List<String> landedOn(String branch) {
+        return git("log", "--first-parent", "--reverse", "--format=%(trailers:key=Coord-Entry,valueonly)", branch)
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .toList();
+    }
+
     /** Reads a file in the working tree. */
     public String read(String file) {
         return unchecked(() -> Files.readString(path.resolve(file)));

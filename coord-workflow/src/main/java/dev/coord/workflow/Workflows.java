@@ -3,11 +3,11 @@ package dev.coord.workflow;
 import dev.coord.Agent;
 import dev.coord.Limits;
 import dev.coord.Outcome;
-import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;
-import dev.coord.runtime.catalogue.Catalogue;
+import dev.coord.runtime.operations.StandardOperations;
 import dev.coord.workflow.operations.WorkflowOperations;
 import dev.coord.workflow.run.*;
 import dev.coord.workflow.run.RunnerSettings;
@@ -56,7 +56,7 @@ public final class Workflows {
 
     /** Does what {@link Toolbox#of} does, with the tools that look at workflows and runs as well. */
     public static Toolbox toolbox(GitCoord coord, String agentName) {
-        return Catalogue.standard().with(WorkflowOperations.all()).toolbox(coord, agentName);
+        return StandardOperations.catalogue().with(WorkflowOperations.all()).toolbox(coord, agentName);
     }
 
     /** Returns these runs with the code for the steps that name this handler. */

@@ -8,7 +8,7 @@ import dev.coord.Coordinator;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.core.Coord;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.lease.Grant;
 import dev.coord.runtime.workflow.OpenRuns;
 import dev.coord.task.TaskState;

@@ -5,7 +5,7 @@ import dev.coord.bench.measure.Figure;
 import dev.coord.bench.measure.Series;
 import dev.coord.bench.measure.Target;
 import dev.coord.cli.serve.FleetServer;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Stores;
 import dev.coord.servers.Server;

@@ -6,9 +6,12 @@ import dev.coord.CommitId;
 import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.core.engine.Engine;
-import dev.coord.git.Disk;
+import dev.coord.core.queue.Queues;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.check.SlotRunner;
+import dev.coord.git.disk.Disk;
+import dev.coord.git.queue.GitQueueRepository;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -16,7 +19,6 @@ import dev.coord.queue.MergerOptions;
 import dev.coord.queue.MergerReport;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Verdict;
-import dev.coord.runtime.queue.GitQueues;
 import dev.coord.store.file.FileStore;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
@@ -201,12 +203,11 @@ public final class QueueBenchmark {
     }
 
     private MergeQueue queue(Setting setting, Engine engine) {
-        return GitQueues.of(
-                        GitRepository.discover(directory(setting)),
-                        null,
+        return new Queues(
+                        new GitQueueRepository(GitRepository.discover(directory(setting)), null),
+                        new SlotRunner(GitRepository.discover(directory(setting)), root.resolve("cache")),
                         () -> "main",
-                        text -> QueueSettings.DEFAULT,
-                        root.resolve("cache"))
+                        text -> QueueSettings.DEFAULT)
                 .open(engine.session("bench"));
     }
 

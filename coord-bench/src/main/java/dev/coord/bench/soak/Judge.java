@@ -1,7 +1,7 @@
 package dev.coord.bench.soak;
 
 import dev.coord.event.Event;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.testkit.check.EventsAssert;
 import dev.coord.testkit.check.Invariant;

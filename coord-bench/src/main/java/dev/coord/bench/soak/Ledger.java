@@ -1,6 +1,6 @@
 package dev.coord.bench.soak;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

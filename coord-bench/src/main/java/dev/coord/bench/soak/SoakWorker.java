@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coord.CoordException;
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.queue.Check;
 import dev.coord.queue.Merger;
 import dev.coord.queue.MergerOptions;

@@ -3,7 +3,6 @@ package dev.coord.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
-import dev.coord.cli.ThisProgram;
 import dev.coord.git.Git;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Launch;
@@ -51,20 +50,19 @@ final class DemoDirectory implements AutoCloseable {
     }
 
     /** Starts a main class of this program. Whatever the user has set for a real fleet does not reach it. */
-    Child start(Class<?> main, List<String> arguments) {
-        return keep(launch(main, arguments).start());
+    Child start(List<String> program, List<String> arguments) {
+        return keep(launch(program, arguments).start());
     }
 
     /** Starts one whose standard input stays open for as long as this process lives. */
-    Child startInteractive(Class<?> main, List<String> arguments) {
-        return keep(launch(main, arguments).interactive().start());
+    Child startInteractive(List<String> program, List<String> arguments) {
+        return keep(launch(program, arguments).interactive().start());
     }
 
-    private Launch launch(Class<?> main, List<String> arguments) {
+    private Launch launch(List<String> program, List<String> arguments) {
         Launch launch = Launch.of(
                         repository(),
-                        Stream.concat(ThisProgram.command(main).stream(), arguments.stream())
-                                .toList())
+                        Stream.concat(program.stream(), arguments.stream()).toList())
                 .timeout(LONGEST_RUN)
                 .env("XDG_CACHE_HOME", root.resolve("cache").toString());
         for (String variable : List.of("COORD_STORE", "COORD_NAMESPACE", "COORD_AGENT", "COORD_WORKTREES_PATH")) {

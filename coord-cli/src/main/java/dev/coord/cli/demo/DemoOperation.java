@@ -5,7 +5,7 @@ import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

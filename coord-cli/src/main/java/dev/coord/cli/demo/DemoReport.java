@@ -11,7 +11,7 @@ import dev.coord.git.Git;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Reply;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.coord.cli.demo;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.event.Event;
 import dev.coord.event.EventQuery;
 import dev.coord.git.process.Child;
@@ -73,7 +74,8 @@ final class Replay {
             GitAgent planner = coord.agent("planner");
             planner.tasks().addAll(history.tasks());
             List<Child> workers = IntStream.rangeClosed(1, agents)
-                    .mapToObj(n -> stage.startInteractive(ReplayAgent.class, List.of("agent-" + n)))
+                    .mapToObj(
+                            n -> stage.startInteractive(ThisProgram.command(ReplayAgent.class), List.of("agent-" + n)))
                     .toList();
             try (Merger merger = coord.queue()
                     .startMerger(new MergerOptions(

@@ -3,8 +3,7 @@ package dev.coord.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.CommitId;
-import dev.coord.cli.Main;
-import dev.coord.cli.ThisProgram;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.git.process.Child;
 import dev.coord.queue.Rejection;
 import dev.coord.runtime.GitCoord;
@@ -163,7 +162,7 @@ final class ScriptedDemo {
 
     private Child run(List<String> options, String... steps) {
         return stage.start(
-                Main.class,
+                ThisProgram.command(),
                 Stream.of(
                                 List.of("run"),
                                 options,
@@ -183,7 +182,7 @@ final class ScriptedDemo {
     /** Runs a merger until the queue is empty, says what it did, and returns the tasks that are still open. */
     private List<Task> runMerger() {
         List<Task> submitted = tasks.unfinished();
-        finish(stage.start(Main.class, List.of("queue", "run", "--until-empty", "--agent", "merger")));
+        finish(stage.start(ThisProgram.command(), List.of("queue", "run", "--until-empty", "--agent", "merger")));
         submitted.stream()
                 .map(task -> tasks.get(task.id()))
                 .filter(task -> task.landedCommit() != null)

@@ -1,7 +1,7 @@
 package dev.coord.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.coord.cli.ThisProgram;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.runtime.Toolbox;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;

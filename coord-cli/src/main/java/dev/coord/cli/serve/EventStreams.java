@@ -2,7 +2,7 @@ package dev.coord.cli.serve;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;

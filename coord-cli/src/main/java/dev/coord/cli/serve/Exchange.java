@@ -11,7 +11,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.catalogue.Reply;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.coord.cli.serve;
 
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.overview.FleetStatus;

@@ -11,6 +11,7 @@ import dev.coord.runtime.catalogue.HeldGrants;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Reply;
+import dev.coord.runtime.operations.StandardOperations;
 import dev.coord.runtime.operations.StatusResult;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ final class Routes {
 
     private final GitCoord coord;
     private final GitAgent usualAgent;
-    private final Catalogue catalogue = Catalogue.standard();
+    private final Catalogue catalogue = StandardOperations.catalogue();
     private final List<Route> routes;
 
     Routes(GitCoord coord, String agent) {

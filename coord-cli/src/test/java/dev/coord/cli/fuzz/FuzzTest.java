@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.core.transfer.StoreTransfer;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
+import dev.coord.runtime.SettingsText;
 import dev.coord.runtime.TaskFile;
 import dev.coord.runtime.catalogue.Reply;
-import dev.coord.runtime.config.SettingsFile;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Range;
@@ -141,7 +141,7 @@ class FuzzTest {
 
     @Example
     void theUndamagedFilesAreGood() {
-        assertThat(SettingsFile.queue(SETTINGS).checks()).hasSize(2);
+        assertThat(SettingsText.queue(SETTINGS).checks()).hasSize(2);
         assertThat(Workflow.parse(dir.resolve("flow.yaml"), WORKFLOW).name()).isEqualTo("flow");
     }
 
@@ -161,7 +161,7 @@ class FuzzTest {
     @Property(seed = "1")
     void settings(@ForAll Random random) {
         String text = new String(Damage.text(random, SETTINGS), UTF_8);
-        readOrRefuse(text, () -> SettingsFile.queue(text));
+        readOrRefuse(text, () -> SettingsText.queue(text));
     }
 
     @Property(seed = "2")

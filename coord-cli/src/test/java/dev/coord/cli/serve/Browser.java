@@ -3,7 +3,7 @@ package dev.coord.cli.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Launch;
 import java.io.File;

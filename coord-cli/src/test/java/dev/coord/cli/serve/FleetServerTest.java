@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.Agent;
 import dev.coord.cli.Cli;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.event.EventQuery;
 import dev.coord.git.process.Child;
 import dev.coord.runtime.GitCoord;

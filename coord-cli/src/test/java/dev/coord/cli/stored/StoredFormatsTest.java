@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.coord.CommitId;
 import dev.coord.cli.Cli;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.Stores;
 import dev.coord.servers.Server;
 import dev.coord.spi.store.Key;

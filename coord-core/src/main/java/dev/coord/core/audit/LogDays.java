@@ -2,7 +2,7 @@ package dev.coord.core.audit;
 
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Engine;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.StoredEvent;
 import java.time.Instant;

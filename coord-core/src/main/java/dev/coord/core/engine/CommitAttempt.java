@@ -2,6 +2,7 @@ package dev.coord.core.engine;
 
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.core.json.Json;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Key;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.coord.core.engine;
 
+import dev.coord.core.json.Json;
 import dev.coord.event.Event;
 import dev.coord.spi.store.StoredEvent;
 import java.util.ArrayList;
@@ -49,7 +50,9 @@ record EventRecord(
 
     static EventRecord decode(StoredEvent stored) {
         return Json.read(
-                Json.parseStored(stored.payload(), "event " + stored.seq()), EventRecord.class, stored.revision());
+                StoreFormat.parseStored(stored.payload(), "event " + stored.seq()),
+                EventRecord.class,
+                stored.revision());
     }
 
     Event toEvent(StoredEvent stored) {

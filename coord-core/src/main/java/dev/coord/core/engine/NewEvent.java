@@ -1,5 +1,6 @@
 package dev.coord.core.engine;
 
+import dev.coord.core.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

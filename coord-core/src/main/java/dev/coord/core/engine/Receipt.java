@@ -8,6 +8,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Token;
+import dev.coord.core.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package dev.coord.core.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.coord.core.json.Json;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.coord.core.engine;
 
+import dev.coord.core.json.Json;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.StoredRecord;
 
@@ -15,6 +16,6 @@ public record Row<T>(Key key, Class<T> type) {
         String text = record.value();
         return text.startsWith(OPENING) && text.endsWith("}")
                 ? Json.read(text.substring(OPENING.length(), text.length() - 1), type, record.version())
-                : Json.read(Json.parseStored(text, key).path("value"), type, record.version());
+                : Json.read(StoreFormat.parseStored(text, key).path("value"), type, record.version());
     }
 }

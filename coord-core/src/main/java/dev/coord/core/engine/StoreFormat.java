@@ -1,6 +1,8 @@
 package dev.coord.core.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.NotAppliedException;
+import dev.coord.core.json.Json;
 import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.StoredRecord;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,7 @@ public record StoreFormat(
 
     /** Throws unless a record's value is JSON in a format that this release reads. */
     public static void requireWellFormed(StoredRecord record) {
-        Json.parseStored(record.value(), record.key());
+        StoreFormat.parseStored(record.value(), record.key());
     }
 
     static void requireReadable(int version) {
@@ -74,5 +76,12 @@ public record StoreFormat(
                     "Point --store at the new one.",
                     null);
         }
+    }
+
+    /** Parses stored text, and refuses a newer format. */
+    static JsonNode parseStored(String text, Object where) {
+        JsonNode json = Json.parse(text, where);
+        requireReadable(json.path("format").asInt());
+        return json;
     }
 }

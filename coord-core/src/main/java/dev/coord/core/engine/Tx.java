@@ -2,6 +2,7 @@ package dev.coord.core.engine;
 
 import dev.coord.Outcome;
 import dev.coord.Token;
+import dev.coord.core.json.Json;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Range;
 import dev.coord.spi.store.StoredRecord;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * again after it was applied, and must be harmless to repeat.
  */
 public final class Tx {
-    static final Token PENDING = new Token(-1);
+    static final Token PENDING = Json.PENDING_TOKEN;
 
     private final ReadSet view;
     private final Caller caller;

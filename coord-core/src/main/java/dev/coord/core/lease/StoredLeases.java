@@ -13,7 +13,7 @@ import dev.coord.lease.Grant;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Leases;
 import dev.coord.lease.Resource;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.task.TaskId;
 import java.time.Duration;
 import java.util.List;

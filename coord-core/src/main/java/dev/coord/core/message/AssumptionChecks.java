@@ -3,8 +3,8 @@ package dev.coord.core.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
 import dev.coord.core.engine.Tx;
+import dev.coord.core.json.Json;
 import dev.coord.core.message.MessageRecord.Premise;
 import dev.coord.core.queue.EntryFacts;
 import dev.coord.core.task.TaskRules;

@@ -6,27 +6,18 @@ import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.queue.plan.Candidate;
 import dev.coord.core.queue.plan.Plan;
-import dev.coord.core.task.TaskRules;
 import dev.coord.lease.Lease;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.QueueSettings;
-import dev.coord.queue.Rejection;
 import dev.coord.queue.Verdict;
 import dev.coord.spi.repository.CheckResult;
 import dev.coord.spi.repository.Landing;
 import dev.coord.spi.repository.RefMove;
-import dev.coord.spi.repository.Stacked;
 import dev.coord.spi.repository.TargetBranch;
-import dev.coord.task.TaskId;
-import dev.coord.task.TaskState;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a merger does while it holds one grant of the lease, a step at a time. Only the merger's thread steps it. */
@@ -52,9 +43,10 @@ final class ActiveMerger implements AutoCloseable {
     private final Lander lander;
     private final Optional<PullRequestSync> link;
     private final RefusedLandings refusals = new RefusedLandings();
+    private final RefusalResponse onRefusal;
+    private final PublishedCandidates published;
     private @Nullable CheckPipeline pipeline;
     private Deadline tipTrustedUntil;
-    private @Nullable Set<CommitId> published;
     private @Nullable Deadline restUntil;
     private int restsSinceLanding;
 
@@ -64,6 +56,8 @@ final class ActiveMerger implements AutoCloseable {
         this.counts = counts;
         runs = new CheckRuns(context, counts, wakeUp);
         lander = new Lander(context, lease.token(), counts);
+        onRefusal = new RefusalResponse(context, lander, refusals);
+        published = new PublishedCandidates(context);
         link = context.queues().host.map(host -> new PullRequestSync(context, lander, host));
         tipTrustedUntil = Deadline.after(Duration.ZERO, context.platform());
     }
@@ -88,6 +82,7 @@ final class ActiveMerger implements AutoCloseable {
         return pace;
     }
 
+    /** An open intent comes before all else, and a pause before any checking. */
     private Pace advance(boolean thorough) {
         QueueState state = lander.read();
         link.ifPresent(host -> host.follow(state));
@@ -97,27 +92,33 @@ final class ActiveMerger implements AutoCloseable {
             distrustTip();
             return lander.settle(intent) == TargetBranch.Settlement.PENDING ? Pace.WAITING : Pace.BUSY;
         }
-        if (liftsRefusalPause(state)) {
+        if (onRefusal.liftsPause(state)) {
             return Pace.BUSY;
         }
-        if (state.control().isStopped()
-                || (state.control().pause() != null && restUntil != null && !restUntil.hasPassed())) {
-            dropPipeline();
-            return Pace.IDLE;
-        }
+        return isHeldUp(state) ? standStill() : check(state, thorough);
+    }
+
+    private boolean isHeldUp(QueueState state) {
+        return state.control().isStopped()
+                || (state.control().pause() != null && restUntil != null && !restUntil.hasPassed());
+    }
+
+    private Pace standStill() {
+        dropPipeline();
+        return Pace.IDLE;
+    }
+
+    /** Plans from what is known, and acts on the plan. Whatever changes the queue first makes the state stale. */
+    private Pace check(QueueState state, boolean thorough) {
         restUntil = null;
-        CheckPipeline current = pipeline;
-        if (current == null
-                || (!state.open().isEmpty() && (tipTrustedUntil.hasPassed() || (thorough && runs.isEmpty())))) {
-            current = refresh(state);
-        }
-        QueueSettings settings = current.settings;
-        if (hasNews(host -> host.takeIn(state, settings, false)) || resolveBorrowed(state, current)) {
+        CheckPipeline current = pipelineFor(state, thorough);
+        if (hasNews(host -> host.takeIn(state, current.settings, false))
+                || new BorrowedCommits(context, lander, this::distrustTip).resolveOne(state, current.planner.tip())) {
             return Pace.BUSY;
         }
         Plan plan = current.advance(state);
         note(state, current, plan);
-        if (!publish(current, plan)) {
+        if (!published.show(current, plan, (candidate, refusal) -> onRefusal.refused(current, candidate, refusal))) {
             return Pace.BUSY;
         }
         if (plan.land().isPresent()
@@ -125,19 +126,31 @@ final class ActiveMerger implements AutoCloseable {
                 || !plan.unmergeable().isEmpty()) {
             return refresh(state) == current ? act(current, plan) : Pace.BUSY;
         }
+        return changesPause(state, current, plan) ? Pace.BUSY : awaitRuns(current.settings, thorough);
+    }
+
+    private CheckPipeline pipelineFor(QueueState state, boolean thorough) {
+        CheckPipeline current = pipeline;
+        boolean tipMatters = !state.open().isEmpty() && (tipTrustedUntil.hasPassed() || (thorough && runs.isEmpty()));
+        return current == null || tipMatters ? refresh(state) : current;
+    }
+
+    /** Begins the pause that a plan with nothing to land or reject calls for, or ends one whose cause is gone. */
+    private boolean changesPause(QueueState state, CheckPipeline current, Plan plan) {
         Optional<CheckResult> cannotRun = plan.red().filter(red -> red.verdict() instanceof Verdict.CouldNotRun);
         if (cannotRun.isPresent()) {
             rest(cannotRun.get());
-            return Pace.BUSY;
-        }
-        if (!refusals.aside().isEmpty() && !current.hasEntries()) {
-            pauseForRefusals();
-            return Pace.BUSY;
-        }
-        if (state.control().pause() != null) {
+        } else if (!refusals.aside().isEmpty() && !current.hasEntries()) {
+            onRefusal.pause();
+        } else if (state.control().pause() != null) {
             lander.commit(MergerRules::clear);
-            return Pace.BUSY;
+        } else {
+            return false;
         }
+        return true;
+    }
+
+    private Pace awaitRuns(QueueSettings settings, boolean thorough) {
         if (thorough && runs.isEmpty() && hasNews(host -> host.takeIn(lander.read(), settings, true))) {
             return Pace.BUSY;
         }
@@ -197,88 +210,6 @@ final class ActiveMerger implements AutoCloseable {
         }
     }
 
-    /** Shows the live candidates to outside systems, the shortest first. Returns false if the repository refuses one. */
-    private boolean publish(CheckPipeline current, Plan plan) {
-        boolean required = !current.settings.requiredChecks().isEmpty();
-        List<Candidate> wanted = required
-                ? plan.live().stream()
-                        .distinct()
-                        .sorted(Comparator.comparing(
-                                candidate -> candidate.line().size()))
-                        .toList()
-                : List.of();
-        Set<CommitId> commits =
-                wanted.stream().map(Candidate::commit).collect(Collectors.toCollection(LinkedHashSet::new));
-        // An earlier merger may have left candidates behind, but only where checks are required.
-        if (published == null ? !required : commits.equals(published)) {
-            return true;
-        }
-        Set<CommitId> shown = new LinkedHashSet<>(published == null ? Set.of() : published);
-        published = null;
-        try {
-            context.branch().publish(List.copyOf(commits));
-        } catch (RefusedException refusal) {
-            // One push held them all, so they go again one at a time, to see which it was.
-            shown.retainAll(commits);
-            context.branch().publish(List.copyOf(shown));
-            for (Candidate candidate : wanted) {
-                try {
-                    if (shown.add(candidate.commit())) {
-                        context.branch().publish(List.copyOf(shown));
-                    }
-                } catch (RefusedException e) {
-                    refused(current, candidate, e);
-                    return false;
-                }
-            }
-        }
-        published = commits;
-        return true;
-    }
-
-    private void refused(CheckPipeline current, Candidate candidate, RefusedException refusal) {
-        String words = Verdicts.shortened(String.valueOf(refusal.getMessage()));
-        List<EntryId> entries = candidate.line().stream().map(Candidate::entry).toList();
-        if (refusals.refused(entries, words + " " + refusal.hint())) {
-            EntryRecord culprit = current.entry(candidate.entry());
-            lander.reject(culprit, context.queues().rejections(context.target()).refused(culprit, words), "");
-        }
-    }
-
-    private void pauseForRefusals() {
-        if (refusals.lastWords().isEmpty()) {
-            // They were refused under an earlier merger, and the reason must quote the repository.
-            refusals.retry();
-            return;
-        }
-        List<EntryId> refused = refusals.aside();
-        String reason = "The landing of "
-                + Rejections.sample(refused.stream().map(EntryId::value).toList())
-                + " was refused, and no other entry is here to show whether the content is the cause. "
-                + refusals.lastWords()
-                + "\nThe merger goes on with the next entry that comes, or on: coord queue resume";
-        lander.pause(new QueueControl.Pause(reason, true, refused));
-    }
-
-    /** Ends a pause for refused landings once there is another entry to try, or none of those is left. */
-    private boolean liftsRefusalPause(QueueState state) {
-        QueueControl.Pause pause = state.control().pause();
-        List<EntryId> refused = pause == null ? null : pause.refused();
-        if (pause == null || refused == null) {
-            return false;
-        }
-        QueueSettings settings =
-                context.options().overrides().apply(context.queues().settingsToShow(context.target()));
-        if (state.open().stream().anyMatch(entry -> refused.contains(entry.id()))
-                && state.open().stream().noneMatch(entry -> !refused.contains(entry.id()) && entry.mayLand(settings))) {
-            return false;
-        }
-        if (lander.commit((rules, tx) -> rules.lift(tx, pause))) {
-            refusals.continueFrom(refused, state.control().resumed().resumes());
-        }
-        return true;
-    }
-
     private Pace act(CheckPipeline current, Plan plan) {
         Rejections words = context.queues().rejections(context.target());
         plan.unmergeable()
@@ -311,7 +242,7 @@ final class ActiveMerger implements AutoCloseable {
                     .objection(context.target(), landing.move().from())
                     .or(() -> context.branch().obstacle(landing));
         } catch (RefusedException e) {
-            refused(current, candidate, e);
+            onRefusal.refused(current, candidate, e);
             return Pace.BUSY;
         }
         if (obstacle.isPresent()) {
@@ -325,7 +256,7 @@ final class ActiveMerger implements AutoCloseable {
         distrustTip();
         QueueControl.Intent intent = new QueueControl.Intent(
                 landing, entries, line.stream().map(Candidate::commit).toList());
-        if (lander.land(intent, current.settings, refusal -> refused(current, candidate, refusal))) {
+        if (lander.land(intent, current.settings, refusal -> onRefusal.refused(current, candidate, refusal))) {
             refusals.landed();
             current.planner.landed(candidate);
             restsSinceLanding = 0;
@@ -335,41 +266,5 @@ final class ActiveMerger implements AutoCloseable {
             }
         }
         return Pace.BUSY;
-    }
-
-    /** Frees or rejects one entry that waits for another's commit, if its wait is over. Returns whether it did. */
-    private boolean resolveBorrowed(QueueState state, CheckPipeline current) {
-        for (EntryRecord entry : state.open()) {
-            for (EntryRecord.Borrowed borrowed : entry.borrowed()) {
-                if (state.open().stream().anyMatch(borrowed::isFrom)) {
-                    continue;
-                }
-                TaskId owner = borrowed.task();
-                boolean mayStillCome = owner != null
-                        && context.session()
-                                .read(tx -> TaskRules.state(tx, owner))
-                                .filter(task -> task != TaskState.DONE && task != TaskState.CANCELLED)
-                                .isPresent();
-                context.branch().obtain(entry.commit());
-                CommitId tip =
-                        mayStillCome ? current.planner.tip() : context.branch().tip();
-                if (context.repository().contains(tip, borrowed.commit())) {
-                    distrustTip();
-                    return lander.commit((rules, tx) -> rules.repaid(tx, entry.id(), borrowed.commit()));
-                }
-                if (!mayStillCome) {
-                    Rejections words = context.queues().rejections(context.target());
-                    CommitId squashed = context.repository().contains(entry.commit(), borrowed.commit())
-                            ? context.repository().lineage(entry.commit(), tip).squashed()
-                            : null;
-                    Rejection rejection = squashed == null
-                            ? words.abandoned(entry, borrowed)
-                            : words.unmergeable(entry, new Stacked.AlreadySquashed(squashed));
-                    lander.reject(entry, rejection, "");
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 }

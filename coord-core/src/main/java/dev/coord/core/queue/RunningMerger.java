@@ -3,6 +3,7 @@ package dev.coord.core.queue;
 import dev.coord.CoordException;
 import dev.coord.Durations;
 import dev.coord.ErrorCode;
+import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.RefusedException;
@@ -82,10 +83,7 @@ final class RunningMerger implements Merger {
         try {
             wakeUp.wake();
             boolean answered = stopped.isRaised() || idle.await(timeout);
-            RuntimeException cause = fatal;
-            if (cause != null) {
-                throw cause;
-            }
+            throwIfDead();
             return answered && !stopped.isRaised()
                     ? Outcome.ok(report())
                     : Outcome.refused(
@@ -96,6 +94,20 @@ final class RunningMerger implements Merger {
                             "See what is left with: coord queue list");
         } finally {
             idleWaiters.remove(idle);
+        }
+    }
+
+    @Override
+    public MergerReport awaitStop() {
+        stopped.await(Limits.LONGEST);
+        throwIfDead();
+        return report();
+    }
+
+    private void throwIfDead() {
+        RuntimeException cause = fatal;
+        if (cause != null) {
+            throw cause;
         }
     }
 

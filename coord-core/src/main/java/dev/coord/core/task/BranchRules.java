@@ -11,7 +11,7 @@ import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.task.Branch;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;

@@ -10,7 +10,7 @@ import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Lease;
 import dev.coord.lease.Resource;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.task.Branch;
 import dev.coord.task.Branches;
 import dev.coord.task.TaskId;

@@ -1,8 +1,8 @@
 package dev.coord.core.watch;
 
-import dev.coord.core.engine.Json;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.core.json.Json;
 import dev.coord.watch.Alert;
 import dev.coord.watch.StreamStatus;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.coord.core.watch;
 
 import dev.coord.Durations;
 import dev.coord.Limits;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.watch.Alert;
 import dev.coord.watch.StreamStatus;
 import java.time.Duration;

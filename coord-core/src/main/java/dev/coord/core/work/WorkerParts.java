@@ -25,6 +25,16 @@ public record WorkerParts(
         this(checkouts, settings, mechanisms, queues, task -> {});
     }
 
+    /** Returns the highest token that a worktree of this repository was made with, or 0. */
+    public long highestTokenInWorktrees(String repository) {
+        return checkouts.list().stream()
+                .map(checkout -> checkout.worktree().manifest())
+                .filter(manifest -> manifest.repository().equals(repository))
+                .mapToLong(manifest -> manifest.token().value())
+                .max()
+                .orElse(0);
+    }
+
     /** Returns the worker that acts through a session, with its request id if it has one. */
     public Worker worker(Session session) {
         return new StoredWorker(this, session);

@@ -11,7 +11,7 @@ import dev.coord.core.lease.LeaseRules;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.MergeQueue;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;

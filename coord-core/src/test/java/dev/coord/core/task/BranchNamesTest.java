@@ -2,7 +2,7 @@ package dev.coord.core.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;
 import net.jqwik.api.Arbitraries;

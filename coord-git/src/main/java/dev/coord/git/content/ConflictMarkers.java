@@ -5,7 +5,7 @@ import dev.coord.Refusal;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
-import dev.coord.spi.worktree.PathSample;
+import dev.coord.spi.text.PathSample;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.coord.git.content;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

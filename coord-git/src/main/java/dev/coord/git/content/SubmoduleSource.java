@@ -1,8 +1,8 @@
 package dev.coord.git.content;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package dev.coord.git.hook;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
-import dev.coord.git.ProcessLock;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.git.disk.Disk;
+import dev.coord.git.disk.ProcessLock;
+import dev.coord.spi.text.RefNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

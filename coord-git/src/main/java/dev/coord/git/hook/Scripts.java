@@ -2,7 +2,7 @@ package dev.coord.git.hook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

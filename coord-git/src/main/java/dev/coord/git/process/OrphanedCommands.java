@@ -3,7 +3,7 @@ package dev.coord.git.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.coord.git.queue;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.ProcessTree;
 import java.nio.file.Files;

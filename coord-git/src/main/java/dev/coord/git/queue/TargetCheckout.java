@@ -2,8 +2,8 @@ package dev.coord.git.queue;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
 import dev.coord.spi.repository.RefMove;

@@ -1,7 +1,7 @@
 package dev.coord.git.worktree;
 
-import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

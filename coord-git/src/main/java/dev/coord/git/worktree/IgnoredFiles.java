@@ -1,8 +1,8 @@
 package dev.coord.git.worktree;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.content.NestedRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.RawPath;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,7 +1,7 @@
 package dev.coord.git.worktree;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.RawPath;
 import java.nio.file.Path;
 import java.util.ArrayList;

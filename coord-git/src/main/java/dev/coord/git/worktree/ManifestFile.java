@@ -3,7 +3,7 @@ package dev.coord.git.worktree;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Token;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.task.TaskId;
 import dev.coord.work.HandOver;
 import dev.coord.work.Manifest;

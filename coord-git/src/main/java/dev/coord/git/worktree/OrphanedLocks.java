@@ -1,7 +1,7 @@
 package dev.coord.git.worktree;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.coord.git.worktree;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.Properties;

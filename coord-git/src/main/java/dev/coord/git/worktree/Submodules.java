@@ -1,9 +1,9 @@
 package dev.coord.git.worktree;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.content.ChangedFile;
 import dev.coord.git.content.NestedRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.RawPath;
 import java.nio.file.Path;
 import java.util.List;

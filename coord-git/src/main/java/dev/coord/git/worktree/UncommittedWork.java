@@ -5,7 +5,7 @@ import dev.coord.Refusal;
 import dev.coord.git.content.Attributes;
 import dev.coord.git.content.NestedRepository;
 import dev.coord.git.process.RawPath;
-import dev.coord.spi.worktree.PathSample;
+import dev.coord.spi.text.PathSample;
 import dev.coord.work.LocalChanges;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.coord.git.worktree;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Finished;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;

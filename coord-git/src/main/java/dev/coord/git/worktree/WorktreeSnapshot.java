@@ -1,9 +1,9 @@
 package dev.coord.git.worktree;
 
 import dev.coord.CommitId;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.content.NestedRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.RawPath;
 import dev.coord.work.Worktree;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.coord.git.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.coord.git.worktree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
+import dev.coord.git.disk.Disk;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.Removed;

@@ -4,10 +4,15 @@ import dev.coord.git.GitRepository;
 import dev.coord.git.queue.GitQueueRepository;
 import dev.coord.git.queue.Remote;
 import dev.coord.github.GitHubSettings;
+import dev.coord.queue.QueueSettings;
 import dev.coord.spi.Platform;
+import dev.coord.spi.repository.Forge;
 import dev.coord.spi.repository.PullRequestHost;
-import dev.coord.spi.repository.RefNames;
+import dev.coord.spi.text.RefNames;
 import dev.coord.watch.IssueTracker;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One repository on GitHub. Making one sends nothing. It is safe for many threads, and is best shared, since it
  * remembers rate limits and which answers have not changed.
  */
-public final class GitHub {
+public final class GitHub implements Forge {
     private final GitHubSettings settings;
     private final RestClient rest;
     private final Platform platform;
@@ -24,11 +29,6 @@ public final class GitHub {
         this.platform = platform;
         this.settings = settings;
         this.rest = rest;
-    }
-
-    /** Returns the repository, with the token from this process's environment. */
-    public static GitHub of(GitHubSettings settings) {
-        return of(settings, System::getenv, Platform.system());
     }
 
     /**
@@ -45,32 +45,33 @@ public final class GitHub {
                 platform);
     }
 
-    /** Returns its settings. */
-    public GitHubSettings settings() {
-        return settings;
-    }
-
-    /** Returns its issues, as a place for alerts. */
-    public IssueTracker issues() {
-        return new Issues(rest);
-    }
-
-    /** Reads how a branch is protected. */
-    public Protection protection(String branch) {
-        return Protection.read(rest, RefNames.requireBranch(branch));
-    }
-
-    /**
-     * Returns its pull requests, as the merge queue needs them.
-     *
-     * @param remote the clone's name for this repository
-     */
-    public PullRequestHost host(GitRepository clone, String remote) {
+    @Override
+    public PullRequestHost pullRequests(Path directory, String remote) {
+        GitRepository clone = GitRepository.discover(directory);
         return new GitHubHost(
                 settings,
                 new PullRequestCalls(rest, settings, platform),
                 new Statuses(rest, settings.statusContext()),
                 new PullRequestHeads(new Remote(clone.git(), remote)),
                 new GitQueueRepository(clone, remote));
+    }
+
+    @Override
+    public IssueTracker issues() {
+        return new Issues(rest);
+    }
+
+    @Override
+    public List<Safeguard> safeguards(String target, QueueSettings queue) {
+        return ProtectionReview.of(target, settings, protection(target), queue);
+    }
+
+    @Override
+    public Set<String> secretVariables() {
+        return Set.of(settings.tokenVariable());
+    }
+
+    Protection protection(String branch) {
+        return Protection.read(rest, RefNames.requireBranch(branch));
     }
 }

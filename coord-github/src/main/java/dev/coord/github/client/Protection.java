@@ -17,7 +17,7 @@ import java.util.TreeSet;
  * @param restrictsPushes whether only chosen people or apps may move the branch
  * @param exemptsAdministrators whether the branch protection rule lets them through
  */
-public record Protection(
+record Protection(
         boolean isComplete,
         List<String> requiredChecks,
         boolean requiresUpToDate,
@@ -25,7 +25,7 @@ public record Protection(
         boolean restrictsPushes,
         boolean exemptsAdministrators) {
 
-    public Protection {
+    Protection {
         requiredChecks = List.copyOf(requiredChecks);
     }
 

@@ -7,7 +7,7 @@ import dev.coord.Outcome;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;
-import dev.coord.runtime.yaml.Spelling;
+import dev.coord.runtime.text.Spelling;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Token;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;

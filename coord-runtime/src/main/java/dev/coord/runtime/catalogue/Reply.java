@@ -9,7 +9,7 @@ import dev.coord.ErrorCode;
 import dev.coord.OutcomeUnknownException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.coord.runtime.catalogue;
 
 import dev.coord.Durations;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

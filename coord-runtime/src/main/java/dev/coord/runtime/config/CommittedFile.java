@@ -4,6 +4,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.queue.QueueSettings;
+import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
 import java.util.List;
 import java.util.Optional;
@@ -11,20 +12,23 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The {@code coord.yaml} of one revision. Only what this clone has fetched counts, so finding it needs no network. */
-record CommittedFile(String revision, Supplier<YamlValue> content) {
+public record CommittedFile(String revision, Supplier<YamlValue> content) {
+    /** The largest file, committed or not. */
+    public static final int MAX_BYTES = 1 << 20;
+
     private static final String HEADS = "refs/heads/";
     private static final String REMOTES = "refs/remotes/";
 
-    static Optional<CommittedFile> at(Git git, String revision) {
+    public static Optional<CommittedFile> at(Git git, String revision) {
         String name = revision + ":" + QueueSettings.FILE;
         Finished blob = git.attempt("cat-file", "blob", name);
         return blob.exitedWith(0)
-                ? Optional.of(new CommittedFile(revision, () -> SettingsFile.parse(name, blob.bytes())))
+                ? Optional.of(new CommittedFile(revision, () -> parse(name, blob.bytes())))
                 : Optional.empty();
     }
 
     /** Finds the target's file. The default branch leads to it, and may name another branch as the target. */
-    static Optional<CommittedFile> ofTarget(Git git) {
+    public static Optional<CommittedFile> ofTarget(Git git) {
         List<String> refs = refs(git, "main", "master", "HEAD");
         return Stream.of("main", "master", "HEAD")
                 .flatMap(branch -> onBranch(git, refs, branch).stream())
@@ -52,6 +56,13 @@ record CommittedFile(String revision, Supplier<YamlValue> content) {
     /** Returns the revision as a person would type it. */
     String shortName() {
         return revision.replaceFirst("^refs/(heads|remotes)/", "");
+    }
+
+    public static YamlValue parse(String name, byte[] content) {
+        if (content.length > MAX_BYTES) {
+            throw NotAppliedException.invalid(name + " is larger than " + MAX_BYTES + " bytes.", "Make it smaller.");
+        }
+        return Yaml.parse(name, content);
     }
 
     private static Optional<CommittedFile> onBranch(Git git, List<String> refs, String branch) {

@@ -1,7 +1,7 @@
 package dev.coord.runtime.config;
 
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.github.GitHubSettings;
 import dev.coord.runtime.yaml.YamlValue;
 import java.net.URI;
@@ -9,10 +9,10 @@ import java.net.URISyntaxException;
 import java.util.Map;
 
 /** The {@code github} section of the settings file. */
-final class GitHubSection {
+public final class GitHubSection {
     private GitHubSection() {}
 
-    static GitHubSettings read(YamlValue section) {
+    public static GitHubSettings read(YamlValue section) {
         section.withKeys(
                 "repository",
                 "api_url",

@@ -1,6 +1,6 @@
 package dev.coord.runtime.config;
 
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeStrategy;
 import dev.coord.queue.NamedCheck;
@@ -9,10 +9,10 @@ import dev.coord.runtime.yaml.YamlValue;
 import java.util.List;
 
 /** The {@code queue} section of {@code coord.yaml}. */
-final class QueueSection {
+public final class QueueSection {
     private QueueSection() {}
 
-    static QueueSettings read(YamlValue section) {
+    public static QueueSettings read(YamlValue section) {
         section.withKeys(
                 "setup",
                 "checks",
@@ -29,7 +29,7 @@ final class QueueSection {
                 .setup(checks(section.get("setup")))
                 .requiredChecks(section.get("required_checks").texts())
                 .reviewers(section.get("reviewers").texts());
-        SettingsFile.patternGroups(section.get("scopes")).forEach(queue::scope);
+        WorkSections.patternGroups(section.get("scopes")).forEach(queue::scope);
         section.get("checks").map(value -> queue.checks(checks(value)).build());
         section.get("approvals").map(value -> queue.approvals(value.integer()).build());
         section.get("slots").map(value -> queue.slots(value.integer()).build());

@@ -3,7 +3,7 @@ package dev.coord.runtime.config;
 import dev.coord.CommitId;
 import dev.coord.core.queue.LandingPlaceCheck;
 import dev.coord.git.Git;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

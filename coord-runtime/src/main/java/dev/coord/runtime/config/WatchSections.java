@@ -2,7 +2,7 @@ package dev.coord.runtime.config;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.watch.AlertRoute;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.runtime.watch.WatchSettings;
@@ -18,10 +18,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The {@code watchdog} and {@code alerts} sections of the settings file. */
-final class WatchSections {
+public final class WatchSections {
     private WatchSections() {}
 
-    static WatchSettings read(YamlValue watchdog, YamlValue alerts) {
+    public static WatchSettings read(YamlValue watchdog, YamlValue alerts) {
         watchdog.withKeys(
                 "interval",
                 "wake_gap",
@@ -44,7 +44,7 @@ final class WatchSections {
                         routes,
                         watchdog.get("open_issues").map(YamlValue::bool).orElse(true),
                         watchdog.get("archive").map(YamlValue::bool).orElse(true),
-                        watchdog.get("archive_path").map(SettingsFile::path).orElse(null),
+                        watchdog.get("archive_path").map(WorkSections::path).orElse(null),
                         supervision(watchdog.get("supervise"))));
     }
 
@@ -84,7 +84,7 @@ final class WatchSections {
                         section.get("silence").map(YamlValue::duration).orElse(usual.silence()),
                         section.get("relaunches").map(YamlValue::integer).orElse(usual.relaunches()),
                         section.get("backoff").map(YamlValue::duration).orElse(usual.backoff()),
-                        section.get("bundles").map(SettingsFile::path).orElse(null)));
+                        section.get("bundles").map(WorkSections::path).orElse(null)));
     }
 
     private static AlertRoute route(YamlValue route) {

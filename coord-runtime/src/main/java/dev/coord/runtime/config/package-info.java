@@ -1,4 +1,4 @@
-/** The files that users write: {@code coord.yaml} and task files. */
+/** The sections of {@code coord.yaml}, where that file is found, and the adapters that it names. */
 @NullMarked
 package dev.coord.runtime.config;
 

@@ -1,17 +1,13 @@
 package dev.coord.runtime.inspection;
 
+import dev.coord.Agent;
 import dev.coord.CoordException;
-import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
-import dev.coord.github.client.GitHub;
 import dev.coord.queue.NamedCheck;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.QueueStatus;
-import dev.coord.runtime.GitAgent;
-import dev.coord.runtime.Settings;
-import dev.coord.runtime.config.SettingsFile;
 import dev.coord.runtime.overview.Finding;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
@@ -27,25 +23,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Looks for what would keep a fleet from working, or from being safe. It changes nothing but recorded expiries. */
-record Doctor(
-        GitAgent agent,
-        Settings settings,
-        Optional<GitRepository> repository,
-        Optional<GitHub> github,
-        StoreHealth storeHealth) {
+record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth storeHealth) {
     List<Finding> examine() {
         List<Supplier<Stream<Finding>>> examinations = new ArrayList<>(storeHealth.examinations());
         examinations.add(this::backlog);
         repository.ifPresent(found -> examinations.addAll(List.of(
                 () -> target(found),
                 () -> {
-                    found.git().stallTimeout();
+                    found.local().git().stallTimeout();
                     return Stream.empty();
                 },
                 () -> protection(found).here(),
                 () -> protection(found).there(() -> queueSettings(found)),
-                this::queue,
-                this::worktrees)));
+                () -> queue(found),
+                () -> worktrees(found))));
         return examinations.stream().flatMap(Doctor::attempt).distinct().toList();
     }
 
@@ -80,11 +71,11 @@ record Doctor(
                                                 + "; or cancel this one too."))));
     }
 
-    private Stream<Finding> target(GitRepository found) {
-        String target = agent.queue().target();
-        String remote = settings.work().remote();
-        String ref = targetRef();
-        if (found.git().resolve(ref).isEmpty()) {
+    private Stream<Finding> target(InspectedRepository found) {
+        String target = found.queue().target();
+        String remote = found.remote();
+        String ref = targetRef(found);
+        if (found.local().git().resolve(ref).isEmpty()) {
             return Stream.of(Finding.problem(
                     "target",
                     "The target " + ref + " does not exist.",
@@ -95,10 +86,10 @@ record Doctor(
         List<Finding> findings = new ArrayList<>(List.of(Finding.ok(
                 "target", "It is " + target + (remote == null ? ", in this repository." : ", on " + remote + "."))));
         QueueSettings queue = queueSettings(found);
-        if (found.mainCheckout().isPresent()
-                && Files.exists(found.root().resolve(QueueSettings.FILE))
+        if (found.local().mainCheckout().isPresent()
+                && Files.exists(found.local().root().resolve(QueueSettings.FILE))
                 && (committedSettings(found).isEmpty()
-                        || !found.git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
+                        || !found.local().git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
             findings.add(Finding.warning(
                     "settings",
                     "coord.yaml here is not the one on " + target + ", which is what the merger reads.",
@@ -124,28 +115,27 @@ record Doctor(
         return findings.stream();
     }
 
-    private String targetRef() {
-        String remote = settings.work().remote();
+    private String targetRef(InspectedRepository found) {
+        String remote = found.remote();
         return (remote == null ? "refs/heads/" : "refs/remotes/" + remote + "/")
-                + agent.queue().target();
+                + found.queue().target();
     }
 
-    private Optional<String> committedSettings(GitRepository found) {
-        Finished blob = found.git().attempt("cat-file", "blob", targetRef() + ":" + QueueSettings.FILE);
+    private Optional<String> committedSettings(InspectedRepository found) {
+        Finished blob = found.local().git().attempt("cat-file", "blob", targetRef(found) + ":" + QueueSettings.FILE);
         return blob.exitedWith(0) ? Optional.of(blob.output()) : Optional.empty();
     }
 
-    private QueueSettings queueSettings(GitRepository found) {
-        return SettingsFile.queue(committedSettings(found).orElse(""));
+    private QueueSettings queueSettings(InspectedRepository found) {
+        return found.queueSettings().apply(committedSettings(found).orElse(""));
     }
 
-    private TargetProtection protection(GitRepository found) {
-        return new TargetProtection(
-                found, agent.queue().target(), settings.work().remote(), github);
+    private TargetProtection protection(InspectedRepository found) {
+        return new TargetProtection(found.local(), found.queue().target(), found.remote(), found.forge());
     }
 
-    private Stream<Finding> queue() {
-        QueueStatus queue = agent.queue().status();
+    private Stream<Finding> queue(InspectedRepository found) {
+        QueueStatus queue = found.queue().status();
         List<Finding> findings = new ArrayList<>();
         if (queue.merger() != null) {
             findings.add(Finding.ok("merger", queue.merger().agent() + " is merging."));
@@ -174,8 +164,14 @@ record Doctor(
         return findings.stream();
     }
 
-    private Stream<Finding> worktrees() {
-        int spent = agent.worktrees().gc(Worktrees.GcOption.DRY_RUN).removed().size();
+    private Stream<Finding> worktrees(InspectedRepository found) {
+        int spent = found.parts()
+                .get()
+                .worker(found.session())
+                .worktrees()
+                .gc(Worktrees.GcOption.DRY_RUN)
+                .removed()
+                .size();
         return Stream.of(
                 spent == 0
                         ? Finding.ok("worktrees", "None is left over.")

@@ -16,30 +16,26 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The doctor's examinations of the store itself. */
-public record StoreHealth(
+record StoreHealth(
         Session session,
         StoreAddress address,
         Optional<KnownStores> known,
-        Optional<InGit> inGit,
+        Optional<InspectedRepository> repository,
         Function<Path, Optional<String>> networkWarning) {
     private static final String RECOVER =
             "If the store has failed over or was restored from a backup, stop every process"
                     + " that uses it, and run: coord store recover";
-
-    /** What a repository shows of the store's history. */
-    public record InGit(Supplier<List<UnrecordedLandings.Found>> landings, LongSupplier highestToken) {}
 
     List<Supplier<Stream<Finding>>> examinations() {
         return List.of(
                 this::storage,
                 this::clock,
                 this::rivals,
-                () -> inGit.stream().flatMap(this::history).toList().stream());
+                () -> repository.stream().flatMap(this::history).toList().stream());
     }
 
     private Stream<Finding> storage() {
@@ -78,10 +74,11 @@ public record StoreHealth(
                         "Give every process the same store, and settle it with: coord --store URL store use"));
     }
 
-    private Stream<Finding> history(InGit git) {
-        long token = git.highestToken().getAsLong();
+    private Stream<Finding> history(InspectedRepository git) {
+        long token = git.parts().get().highestTokenInWorktrees(session.caller().repository());
         long revision = session.engine().store().read(Read.NOTHING).revision();
-        List<UnrecordedLandings.Found> found = git.landings().get();
+        List<UnrecordedLandings.Found> found =
+                git.parts().get().queues().unrecordedLandings(session).find();
         Optional<UnrecordedLandings.Found> again =
                 found.stream().filter(UnrecordedLandings.Found::wouldLandAgain).findFirst();
         Optional<Finding> landing = again.map(one ->

@@ -1,5 +1,6 @@
 package dev.coord.runtime.inspection;
 
+import dev.coord.Agent;
 import dev.coord.Limits;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Session;
@@ -9,39 +10,34 @@ import dev.coord.core.task.TaskRules;
 import dev.coord.core.watch.StoredHeartbeats;
 import dev.coord.core.watch.StoredIncidents;
 import dev.coord.event.EventQuery;
-import dev.coord.git.GitRepository;
-import dev.coord.github.client.GitHub;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.ConflictForecast;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.QueueStatus;
-import dev.coord.runtime.GitAgent;
-import dev.coord.runtime.Settings;
 import dev.coord.runtime.overview.Finding;
 import dev.coord.runtime.overview.FleetStatus;
 import dev.coord.runtime.overview.Overview;
 import dev.coord.runtime.overview.Presence;
 import dev.coord.runtime.overview.Usage;
+import dev.coord.runtime.store.StoreChoice;
 import dev.coord.runtime.workflow.OpenRuns;
+import dev.coord.store.file.FileStore;
 import dev.coord.task.Task;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The overview, from the store and from Git. */
 public record StoredOverview(
-        GitAgent agent,
+        Agent agent,
         Session session,
-        Settings settings,
-        Optional<GitRepository> repository,
-        Optional<GitHub> github,
-        Set<String> repositories,
-        Supplier<StoreHealth> storeHealth)
+        StoreChoice store,
+        Optional<InspectedRepository> repository,
+        Set<String> repositories)
         implements Overview {
     @Override
     public FleetStatus glance() {
@@ -50,7 +46,9 @@ public record StoredOverview(
 
     @Override
     public FleetStatus status() {
-        return repository.isPresent() ? read(agent.queue().forecast(MergeQueue.FORECAST_PAIRS)) : glance();
+        return repository
+                .map(found -> read(found.queue().forecast(MergeQueue.FORECAST_PAIRS)))
+                .orElseGet(this::glance);
     }
 
     @Override
@@ -63,7 +61,11 @@ public record StoredOverview(
 
     @Override
     public List<Finding> doctor() {
-        return new Doctor(agent, settings, repository, github, storeHealth.get()).examine();
+        return new Doctor(
+                        agent,
+                        repository,
+                        new StoreHealth(session, store.address(), store.known(), repository, FileStore::networkWarning))
+                .examine();
     }
 
     @Override
@@ -77,7 +79,7 @@ public record StoredOverview(
     }
 
     private FleetStatus read(ConflictForecast forecast) {
-        QueueStatus queue = repository.isPresent() ? agent.queue().status() : null;
+        QueueStatus queue = repository.map(found -> found.queue().status()).orElse(null);
         return session.readAndTidy(tx -> {
             List<Task> active = TaskRules.active(tx);
             List<Grant> locks = Stream.of(Resource.Kind.MUTEX, Resource.Kind.NAMED, Resource.Kind.BRANCH)

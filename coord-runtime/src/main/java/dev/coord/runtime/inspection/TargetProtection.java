@@ -1,20 +1,17 @@
 package dev.coord.runtime.inspection;
 
 import dev.coord.Limits;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.git.GitRepository;
 import dev.coord.git.hook.HookStatus;
 import dev.coord.git.hook.Hooks;
 import dev.coord.git.hook.OverriddenMove;
-import dev.coord.github.GitHubSettings;
-import dev.coord.github.client.GitHub;
-import dev.coord.github.client.Protection;
 import dev.coord.queue.QueueSettings;
 import dev.coord.runtime.overview.Finding;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
+import dev.coord.spi.repository.Forge;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -23,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what really keeps others from moving a target: the hooks here, and whatever guards the remote. */
 record TargetProtection(
-        GitRepository repository, String target, @Nullable String remote, Optional<GitHub> github) {
+        GitRepository repository, String target, @Nullable String remote, Optional<Forge> forge) {
     private static final String TOPIC = "protection";
 
     /** Examines this repository. */
@@ -49,8 +46,8 @@ record TargetProtection(
         if (remote == null) {
             return Stream.empty();
         }
-        if (github.isPresent()) {
-            return onGitHub(github.get().settings(), github.get().protection(target), queue.get());
+        if (forge.isPresent()) {
+            return forge.get().safeguards(target, queue.get()).stream().map(TargetProtection::finding);
         }
         String url = repository
                 .git()
@@ -89,66 +86,10 @@ record TargetProtection(
                 overrides(status, "on " + remote));
     }
 
-    private Stream<Finding> onGitHub(GitHubSettings settings, Protection protection, QueueSettings queue) {
-        List<Finding> findings = new ArrayList<>();
-        String context = settings.statusContext();
-        String rules = "GitHub's protection of " + target;
-        if (!protection.isComplete()) {
-            findings.add(Finding.warning(
-                    TOPIC,
-                    "The token may not read the branch protection rule of " + target
-                            + ", so only rulesets are counted.",
-                    "Let it read the repository's administration."));
-        }
-        findings.add(
-                protection.requiredChecks().stream().anyMatch(context::equalsIgnoreCase)
-                        ? Finding.ok(
-                                TOPIC,
-                                rules + " requires " + context + ", which "
-                                        + (protection.restrictsPushes()
-                                                ? "holds back the few who may push."
-                                                : "anybody who may write could also set."))
-                        : Finding.warning(
-                                TOPIC,
-                                rules + " does not require " + context + ", so "
-                                        + (protection.restrictsPushes()
-                                                ? "those who may push"
-                                                : "anybody who may write")
-                                        + " can go round the queue.",
-                                "Make it a required status check."));
-        if (protection.exemptsAdministrators()) {
-            findings.add(
-                    Finding.warning(TOPIC, rules + " does not bind administrators.", "Do not allow bypassing it."));
-        }
-        if (settings.landBy() == GitHubSettings.LandBy.MERGE) {
-            findings.add(
-                    protection.requiresUpToDate()
-                            ? Finding.ok(
-                                    TOPIC,
-                                    rules
-                                            + " requires branches to be up to date, so GitHub merges the tree that passed.")
-                            : Finding.problem(
-                                    TOPIC,
-                                    rules
-                                            + " does not require branches to be up to date, without exceptions, so the merger will not land.",
-                                    "Require that, or set github.land_by to push."));
-            return findings.stream();
-        }
-        if (protection.requiresPullRequest()) {
-            findings.add(Finding.warning(
-                    TOPIC,
-                    rules + " requires a pull request, and may refuse the merger's push.",
-                    "Let the merger bypass that, or set github.land_by to merge."));
-        }
-        protection.requiredChecks().stream()
-                .filter(check -> !check.equalsIgnoreCase(context)
-                        && !queue.requiredChecks().contains(check))
-                .forEach(check -> findings.add(Finding.warning(
-                        TOPIC,
-                        rules + " requires " + check
-                                + ", for which the merger does not wait, so its push will be refused.",
-                        "Add it to queue.required_checks.")));
-        return findings.stream();
+    private static Finding finding(Forge.Safeguard safeguard) {
+        Finding.Level level = safeguard.stopsLandings() ? Finding.Level.PROBLEM : Finding.Level.WARNING;
+        return new Finding(
+                safeguard.remedy() == null ? Finding.Level.OK : level, TOPIC, safeguard.message(), safeguard.remedy());
     }
 
     private static Stream<Finding> overrides(HookStatus status, String where) {

@@ -7,17 +7,19 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.git.Git;
 import dev.coord.queue.AttributedLine;
 import dev.coord.queue.Attribution;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.MergeQueue;
+import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.task.TaskId;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -107,7 +109,16 @@ public final class BlameOperations {
         if (!file.isFile() || directory == null) {
             return typed;
         }
-        return Git.in(directory.toPath()).attempt("rev-parse", "--show-prefix").line() + file.getName();
+        try {
+            Path real = directory.toPath().toRealPath();
+            return GitCoord.checkoutAround(real)
+                    .map(root -> root.relativize(real.resolve(file.getName()))
+                            .toString()
+                            .replace(File.separatorChar, '/'))
+                    .orElse(file.getName());
+        } catch (IOException e) {
+            return typed;
+        }
     }
 
     private static String table(Lines file) {

@@ -4,7 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
-import dev.coord.git.GitRepository;
+import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskState;
@@ -43,8 +43,8 @@ final class CallersWork {
             return call.heldGrants().orElseThrow().get(task, Work.class);
         }
         // Tasks need no repository, and outside one there is no worktree to look in.
-        return GitRepository.find(call.directory())
-                .flatMap(repository -> call.agent().worktrees().find(call.directory()))
+        return GitCoord.checkoutAround(call.directory())
+                .flatMap(checkout -> call.agent().worktrees().find(call.directory()))
                 .filter(worktree -> task.equals(worktree.manifest().task()))
                 .map(worktree -> call.agent().resume(worktree.path()));
     }

@@ -1,7 +1,7 @@
 package dev.coord.runtime.operations;
 
 import dev.coord.CommitId;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.Consent;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;

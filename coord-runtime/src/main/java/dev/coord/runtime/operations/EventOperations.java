@@ -12,7 +12,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;

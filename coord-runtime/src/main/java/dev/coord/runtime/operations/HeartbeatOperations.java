@@ -8,7 +8,6 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.git.process.Launch;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
@@ -101,16 +100,8 @@ public final class HeartbeatOperations {
 
     private static Outcome<Tick> beat(Call call, Beat in) {
         call.agent().pulse();
-        String host = in.host == null && !call.isConnection() ? thisMachine(call) : in.host;
+        String host = in.host == null && !call.isConnection() ? call.agent().hostName() : in.host;
         return Outcome.ok(call.agent().heartbeats().beat(new Heartbeat(in.stream, host, in.failed, in.note)));
-    }
-
-    /** The JDK's own answer needs the name to resolve, which may take seconds or fail. */
-    private static String thisMachine(Call call) {
-        return Launch.of(call.directory(), List.of("uname", "-n"))
-                .spareDaemons()
-                .run()
-                .line();
     }
 
     private static Outcome<Forgotten> forget(Call call, Forget in) {

@@ -1,14 +1,13 @@
 package dev.coord.runtime.operations;
 
 import dev.coord.Outcome;
-import dev.coord.git.GitRepository;
 import dev.coord.git.hook.HookStatus;
 import dev.coord.git.hook.Hooks;
+import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.config.SettingsFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -58,22 +57,12 @@ public final class HookOperations {
             return Outcome.ok(hooks.install(in.target.toArray(String[]::new)));
         }
         // On a server there may be no clone whose settings name the target.
-        boolean onServer = in.bare != null
-                && GitRepository.find(call.directory())
-                        .flatMap(GitRepository::checkout)
-                        .isEmpty();
+        boolean onServer =
+                in.bare != null && GitCoord.checkoutAround(call.directory()).isEmpty();
         return Outcome.ok(hooks.install(
                 onServer
-                        ? targetOf(Objects.requireNonNull(in.bare))
+                        ? GitCoord.targetOfBare(Objects.requireNonNull(in.bare))
                         : call.agent().queue().target()));
-    }
-
-    private static String targetOf(Path bare) {
-        GitRepository repository = GitRepository.discover(bare);
-        String named = SettingsFile.read(repository).work().target();
-        return named != null
-                ? named
-                : repository.git().run("symbolic-ref", "--short", "HEAD").line();
     }
 
     private static Hooks hooks(Call call, @Nullable Path bare) {

@@ -5,13 +5,11 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
-import dev.coord.core.engine.Signal;
+import dev.coord.core.json.Json;
 import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;
 import dev.coord.event.Subscription;
-import dev.coord.github.GitHubSettings;
 import dev.coord.queue.Check;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -21,8 +19,7 @@ import dev.coord.queue.WaitingFor;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
-import dev.coord.runtime.yaml.ShellWords;
-import dev.coord.spi.Platform;
+import dev.coord.runtime.text.ShellWords;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code coord queue run}. */
 final class MergerOperation {
-    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(10);
+    private static final String WAITING = "Waiting for entries";
 
     record Run(
             @Param("Return once no entry can advance.") boolean untilEmpty,
@@ -62,10 +59,6 @@ final class MergerOperation {
         EventLog log = call.agent().events();
         EventQuery news = EventQuery.all().sources("queue").after(log.lastSeq());
         Subscription narration = log.subscribe(news, event -> narrate(call, queue, event));
-        // A merger that is asked whether it is idle reads GitHub, which must not happen more often than its poll says.
-        Duration betweenLooks = Optional.ofNullable(call.coord().settings().github())
-                .map(GitHubSettings::poll)
-                .orElse(BETWEEN_LOOKS);
         MergerReport report;
         try (narration;
                 Merger merger = queue.startMerger(options)) {
@@ -73,10 +66,9 @@ final class MergerOperation {
                 call.note("Another merger holds " + queue.target() + ", so this one stands by.");
             }
             report = merger.awaitIdle(Limits.LONGEST).orElseThrow();
-            while (!in.untilEmpty) {
-                call.progress("Waiting for entries");
-                new Signal(Platform.system()).await(betweenLooks);
-                report = merger.awaitIdle(Limits.LONGEST).orElseThrow();
+            if (!in.untilEmpty) {
+                call.progress(WAITING);
+                report = merger.awaitStop();
             }
         }
         log.stream(news.after(narration.cursor())).forEach(event -> narrate(call, queue, event));
@@ -113,6 +105,7 @@ final class MergerOperation {
         switch (event.kind()) {
             case "CheckStarted" ->
                 call.progress("Checking " + field.apply("entries").replace("[]", queue.target() + " itself"));
+            case "CheckFinished", "CheckCancelled" -> call.progress(WAITING);
             case "EntryLanded" ->
                 call.narrate(entry + " landed as " + new CommitId(field.apply("landedCommit")).abbreviated() + ".");
             case "EntryRejected" ->

@@ -8,7 +8,7 @@ import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.message.Assumption;
 import dev.coord.message.Message;
 import dev.coord.message.MessageId;

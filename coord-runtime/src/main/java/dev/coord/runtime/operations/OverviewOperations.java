@@ -6,7 +6,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.Limits;
 import dev.coord.Outcome;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;

@@ -7,7 +7,7 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.ConflictForecast;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Fate;

@@ -4,7 +4,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.Durations;
 import dev.coord.claim.ClaimInfo;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.ForecastConflict;

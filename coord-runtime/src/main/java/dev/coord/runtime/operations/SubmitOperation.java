@@ -5,7 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.Fate;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.QueueEntry;

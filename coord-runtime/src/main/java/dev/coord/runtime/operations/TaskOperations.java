@@ -6,14 +6,14 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.Outcome;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.queue.EntryId;
 import dev.coord.runtime.TaskFile;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
-import dev.coord.runtime.yaml.ShellWords;
+import dev.coord.runtime.text.ShellWords;
 import dev.coord.task.Choice;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;

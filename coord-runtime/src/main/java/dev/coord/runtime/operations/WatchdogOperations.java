@@ -7,7 +7,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;

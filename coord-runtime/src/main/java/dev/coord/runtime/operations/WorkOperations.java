@@ -6,7 +6,7 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.claim.Overlap;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.lease.Lease;
 import dev.coord.queue.Rejection;
 import dev.coord.runtime.catalogue.Call;

@@ -2,8 +2,8 @@ package dev.coord.runtime.store;
 
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.StoreFormat;
-import dev.coord.git.Disk;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.Store;

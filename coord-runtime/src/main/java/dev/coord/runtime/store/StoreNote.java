@@ -2,9 +2,9 @@ package dev.coord.runtime.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
 import dev.coord.core.engine.KnownCommit;
-import dev.coord.git.Disk;
+import dev.coord.core.json.Json;
+import dev.coord.git.disk.Disk;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.slf4j.Logger;

@@ -2,7 +2,7 @@ package dev.coord.runtime.watch;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.Launch;
 import dev.coord.watch.Alert;

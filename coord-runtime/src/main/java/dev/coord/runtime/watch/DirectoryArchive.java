@@ -1,7 +1,7 @@
 package dev.coord.runtime.watch;
 
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.watch.Archive;
 import java.io.IOException;
 import java.io.Writer;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param watchdog the thresholds; a receiver, tracker or archive in it takes the place of the one that the rest would make
  * @param alerts where alerts go, by name
- * @param opensIssues whether a neglected incident gets an issue, where the settings name a repository on GitHub
+ * @param opensIssues whether a neglected incident gets an issue, where the settings name a forge
  * @param archives whether the watchdog archives each day, and so trims only what is archived
  * @param archiveDirectory by default coord's own; relative to the repository's root
  */

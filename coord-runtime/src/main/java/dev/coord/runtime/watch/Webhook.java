@@ -2,7 +2,7 @@ package dev.coord.runtime.watch;
 
 import dev.coord.Durations;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.watch.Alert;
 import java.io.IOException;
 import java.net.URI;

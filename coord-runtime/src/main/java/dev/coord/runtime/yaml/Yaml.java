@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.runtime.text.UserFiles;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

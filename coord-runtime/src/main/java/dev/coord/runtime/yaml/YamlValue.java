@@ -3,6 +3,8 @@ package dev.coord.runtime.yaml;
 import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.runtime.text.ShellWords;
+import dev.coord.runtime.text.Spelling;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

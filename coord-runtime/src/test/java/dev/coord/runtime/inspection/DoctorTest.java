@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.core.engine.Engine;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.Settings;
 import dev.coord.runtime.overview.Finding;
 import dev.coord.runtime.store.StoreAddress;
 import dev.coord.spi.store.Store;
@@ -23,8 +22,6 @@ class DoctorTest {
                 Store store = FileStore.open(shared)) {
             Doctor doctor = new Doctor(
                     coord.agent("a"),
-                    Settings.DEFAULT,
-                    Optional.empty(),
                     Optional.empty(),
                     new StoreHealth(
                             new Engine(store).session("a"),

@@ -1,14 +1,12 @@
 package dev.coord.runtime.queue;
 
-import static dev.coord.runtime.queue.QueueFixture.NOT_BROKEN;
-import static dev.coord.runtime.queue.QueueFixture.QUICK;
-import static dev.coord.runtime.queue.QueueFixture.awaitThat;
-import static dev.coord.runtime.queue.QueueFixture.hook;
-import static dev.coord.runtime.queue.QueueFixture.landedOn;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.coord.queue.Merger;
+import dev.coord.queue.MergerOptions;
 import dev.coord.queue.Submission;
+import dev.coord.queue.Verdict;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.operations.StatusResult;
 import dev.coord.runtime.overview.Finding;
@@ -29,6 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One connection to the remote is accepted, and stays silent for as long as the file {@code hung} exists. */
 class HungRemoteTest {
+    private static final Duration WAIT = Duration.ofMinutes(3);
+    private static final MergerOptions QUICK = MergerOptions.DEFAULT.withPoll(Duration.ofMillis(100));
+
     @TempDir
     Path root;
 
@@ -63,22 +64,19 @@ class HungRemoteTest {
         Submission entry = coord.agent("a").queue().submit("one").orElseThrow();
         hangTheNext(service);
 
-        try (Merger merger = coord.queue().startMerger(QUICK.withChecks(NOT_BROKEN))) {
-            assertThat(entry.await(QueueFixture.WAIT).hasLanded()).isTrue();
+        try (Merger merger = coord.queue().startMerger(QUICK.withChecks(candidate -> Verdict.passed()))) {
+            assertThat(entry.await(WAIT).hasLanded()).isTrue();
         }
 
         assertThat(hung).exists();
-        assertThat(landedOn(origin, "main")).containsExactly("e1");
+        assertThat(origin.landedOn("main")).containsExactly("e1");
     }
 
     @Test
     void aSilentHookOfTheUsersIsNotTakenForAHungConnection() throws IOException {
         repo.git("config", "coord.stallTimeout", "2s");
         Path runs = root.resolve("runs");
-        hook(
-                repo.path().resolve(".git"),
-                "pre-push",
-                "echo began >> '" + runs + "'; sleep 4; echo ended >> '" + runs + "'");
+        repo.script(".git/hooks/pre-push", "echo began >> '" + runs + "'; sleep 4; echo ended >> '" + runs + "'");
 
         coord.agent("a").queue().submit("one").orElseThrow();
 
@@ -93,7 +91,7 @@ class HungRemoteTest {
         FutureTask<Work> first =
                 new FutureTask<>(() -> coord.agent("a").start("first").orElseThrow());
         new Thread(first).start();
-        awaitThat(() -> Files.exists(hung));
+        await().atMost(WAIT).until(() -> Files.exists(hung));
 
         try (Work second = coord.agent("b").start("second").orElseThrow()) {
             assertThat(second.worktree().resolve("README.md")).exists();
@@ -109,9 +107,10 @@ class HungRemoteTest {
         Submission entry = coord.agent("a").queue().submit("one").orElseThrow();
         hangTheNext("receive");
 
-        try (Merger merger =
-                coord.queue().startMerger(QUICK.withTtl(Duration.ofSeconds(2)).withChecks(NOT_BROKEN))) {
-            awaitThat(() -> Files.exists(hung) && coord.queue().status().paused() != null);
+        try (Merger merger = coord.queue()
+                .startMerger(QUICK.withTtl(Duration.ofSeconds(2)).withChecks(candidate -> Verdict.passed()))) {
+            await().atMost(WAIT)
+                    .until(() -> Files.exists(hung) && coord.queue().status().paused() != null);
             assertThat(StatusResult.of(coord.agent("a").overview().glance()).paused())
                     .contains("is stuck");
             assertThat(coord.agent("a").overview().doctor())
@@ -119,13 +118,13 @@ class HungRemoteTest {
                     .anyMatch(finding -> finding.message().contains("is stuck"));
 
             Files.delete(hung);
-            assertThat(entry.await(QueueFixture.WAIT).hasLanded()).isTrue();
-            awaitThat(() -> coord.queue().status().paused() == null);
+            assertThat(entry.await(WAIT).hasLanded()).isTrue();
+            await().atMost(WAIT).until(() -> coord.queue().status().paused() == null);
         }
     }
 
     private void hangTheNext(String service) throws IOException {
-        hook(root, "serve", """
+        ScratchRepository.at(root).script("hooks/serve", """
                 if mkdir '%1$s.once' 2>/dev/null; then
                   touch '%1$s'
                   while [ -e '%1$s' ]; do sleep 0.1; done

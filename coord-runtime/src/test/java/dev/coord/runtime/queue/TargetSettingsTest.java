@@ -1,11 +1,10 @@
 package dev.coord.runtime.queue;
 
-import static dev.coord.runtime.queue.QueueFixture.NOT_BROKEN;
-import static dev.coord.runtime.queue.QueueFixture.landedOn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.queue.Merger;
 import dev.coord.queue.MergerReport;
+import dev.coord.queue.Verdict;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Settings;
 import dev.coord.task.TaskSpec;
@@ -22,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The main checkout is on a branch that is older than the target's settings. */
 class TargetSettingsTest {
+    private static final Duration WAIT = Duration.ofMinutes(3);
+
     @TempDir
     Path root;
 
@@ -43,7 +44,7 @@ class TargetSettingsTest {
             submitATask(coord);
 
             assertThat(drain(coord).landed()).isOne();
-            assertThat(landedOn(origin, "main")).containsExactly("e1");
+            assertThat(origin.landedOn("main")).containsExactly("e1");
         }
     }
 
@@ -80,7 +81,7 @@ class TargetSettingsTest {
             submitATask(coord);
 
             assertThat(drain(coord).paused()).contains(setting);
-            assertThat(landedOn(repo, "main")).isEmpty();
+            assertThat(repo.landedOn("main")).isEmpty();
             assertThat(coord.agent("a").tasks().unfinished()).hasSize(1);
         }
     }
@@ -98,7 +99,7 @@ class TargetSettingsTest {
 
         try (GitCoord coord = GitCoord.open(repo.path())) {
             assertThat(drain(coord)).returns(1, MergerReport::landed).returns(null, MergerReport::paused);
-            assertThat(landedOn(origin, "main")).containsExactly("e1");
+            assertThat(origin.landedOn("main")).containsExactly("e1");
         }
     }
 
@@ -111,7 +112,7 @@ class TargetSettingsTest {
             submitATask(coord);
 
             assertThat(drain(coord).landed()).isOne();
-            assertThat(landedOn(repo, "main")).containsExactly("e1");
+            assertThat(repo.landedOn("main")).containsExactly("e1");
         }
     }
 
@@ -134,8 +135,8 @@ class TargetSettingsTest {
     }
 
     private static MergerReport drain(GitCoord coord) {
-        try (Merger merger = coord.queue().startMerger(NOT_BROKEN)) {
-            return merger.awaitIdle(QueueFixture.WAIT).orElseThrow();
+        try (Merger merger = coord.queue().startMerger(candidate -> Verdict.passed())) {
+            return merger.awaitIdle(WAIT).orElseThrow();
         }
     }
 }

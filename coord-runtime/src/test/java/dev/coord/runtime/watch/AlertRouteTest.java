@@ -3,7 +3,7 @@ package dev.coord.runtime.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.testkit.ManualClock;
 import dev.coord.watch.Alert;
 import dev.coord.watch.AlertReceiver;

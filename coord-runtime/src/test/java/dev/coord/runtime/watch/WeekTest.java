@@ -3,7 +3,7 @@ package dev.coord.runtime.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.event.Event;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;

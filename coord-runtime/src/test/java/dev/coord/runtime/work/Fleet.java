@@ -12,6 +12,8 @@ import dev.coord.core.work.WorkerParts;
 import dev.coord.event.Event;
 import dev.coord.event.EventQuery;
 import dev.coord.git.GitRepository;
+import dev.coord.git.check.SlotRunner;
+import dev.coord.git.queue.GitQueueRepository;
 import dev.coord.git.worktree.GitCheckouts;
 import dev.coord.queue.MergeQueue;
 import dev.coord.queue.Merger;
@@ -19,7 +21,6 @@ import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Verdict;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
-import dev.coord.runtime.queue.GitQueues;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;
 import dev.coord.task.Task;
@@ -57,7 +58,7 @@ abstract class Fleet {
     final Engine engine = new Engine(store);
     ScratchRepository main;
     QueueSettings queueSettings = QueueSettings.builder().build();
-    private WorkerParts workshop;
+    private WorkerParts parts;
 
     /** Nothing in coord catches it, so it leaves behind what a killed process would. */
     static final class Death extends Error {}
@@ -80,9 +81,12 @@ abstract class Fleet {
         Checkouts checkouts = new GitCheckouts(repository, settings);
         SharedMechanisms mechanisms = new SharedMechanisms(
                 new LocalWaiters(engine.platform()), PatternReader.PLAIN, TaskSettings.DEFAULT, checkouts::branchNames);
-        Queues queues = GitQueues.of(
-                repository, settings.remote(), checkouts::target, text -> queueSettings, dir.resolve("cache"));
-        workshop = new WorkerParts(checkouts, settings, mechanisms, queues);
+        Queues queues = new Queues(
+                new GitQueueRepository(repository, settings.remote()),
+                new SlotRunner(repository, dir.resolve("cache")),
+                checkouts::target,
+                text -> queueSettings);
+        parts = new WorkerParts(checkouts, settings, mechanisms, queues);
     }
 
     /** Returns an agent of another coordinator on the same store, with the usual settings. */
@@ -97,12 +101,12 @@ abstract class Fleet {
     }
 
     Worker worker(String name, String requestId) {
-        return workshop.worker(engine.session(name).withRequestId(requestId));
+        return parts.worker(engine.session(name).withRequestId(requestId));
     }
 
     /** Returns a worker that dies just before or just after it makes its worktree. */
     Worker dyingWorker(String name, String requestId, boolean afterTheWorktree) {
-        Checkouts real = workshop.checkouts();
+        Checkouts real = parts.checkouts();
         Checkouts dying = intercept(Checkouts.class, real, "prepare", prepare -> {
             Preparation preparation = (Preparation) prepare.call();
             return intercept(Preparation.class, preparation, "create", create -> {
@@ -112,7 +116,7 @@ abstract class Fleet {
                 throw new Death();
             });
         });
-        return new WorkerParts(dying, workshop.settings(), workshop.mechanisms(), workshop.queues())
+        return new WorkerParts(dying, parts.settings(), parts.mechanisms(), parts.queues())
                 .worker(engine.session(name).withRequestId(requestId));
     }
 
@@ -135,7 +139,7 @@ abstract class Fleet {
     }
 
     Agent agent(String name) {
-        return new CoreAgent(engine.session(name), workshop.mechanisms());
+        return new CoreAgent(engine.session(name), parts.mechanisms());
     }
 
     Tasks tasks() {
@@ -151,7 +155,7 @@ abstract class Fleet {
     }
 
     MergeQueue queue() {
-        return workshop.queues().open(engine.session("merger"));
+        return parts.queues().open(engine.session("merger"));
     }
 
     Merger startMerger() {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
-import dev.coord.git.Disk;
+import dev.coord.git.disk.Disk;
 import dev.coord.queue.Submission;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.StartRequest;

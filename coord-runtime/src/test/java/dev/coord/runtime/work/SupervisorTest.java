@@ -22,8 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -144,16 +142,5 @@ class SupervisorTest extends Fleet {
         assertThatThrownBy(() -> TaskRunner.of(gitAgent("a"), List.of("true"))
                         .supervised(Supervision.DEFAULT.withBundles(Path.of("x"))))
                 .hasMessageContaining("inside the repository");
-    }
-
-    @Test
-    void silenceIsCountedInLooksSoThatAMachinesSleepIsOnlyOne() {
-        AtomicLong output = new AtomicLong();
-        SignsOfLife vitals = new SignsOfLife(output::get);
-        assertThat(vitals.isHung()).isFalse();
-        output.incrementAndGet();
-
-        assertThat(Stream.generate(vitals::isHung).limit(20).toList().indexOf(true))
-                .isEqualTo(SignsOfLife.LOOKS_IN_A_SILENCE);
     }
 }

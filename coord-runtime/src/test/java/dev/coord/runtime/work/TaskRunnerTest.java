@@ -2,6 +2,7 @@ package dev.coord.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
@@ -15,7 +16,6 @@ import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.RunResult;
 import dev.coord.runtime.TaskRunner;
-import dev.coord.runtime.queue.QueueFixture;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;
 import dev.coord.task.TaskState;
@@ -30,6 +30,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TaskRunnerTest extends Fleet {
+    private static final Duration WAIT = Duration.ofMinutes(3);
+
     private TaskRunner runner(String script) {
         return TaskRunner.of(gitAgent("a"), List.of("sh", "-c", script)).outputTo(dir.resolve("output"));
     }
@@ -250,7 +252,7 @@ class TaskRunnerTest extends Fleet {
         for (Supplier<Outcome<Integer>> run : kinds) {
             CompletableFuture<Outcome<Integer>> first =
                     CompletableFuture.supplyAsync(run, task -> new Thread(task).start());
-            QueueFixture.awaitThat(() -> Files.exists(dir.resolve("ran")));
+            await().atMost(WAIT).until(() -> Files.exists(dir.resolve("ran")));
 
             assertThat(run.get().toOptional().orElse(RunResult.NO_GRANT)).isEqualTo(RunResult.NO_GRANT);
 

@@ -3,7 +3,7 @@ package dev.coord.runtime.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;
 import dev.coord.task.Task;

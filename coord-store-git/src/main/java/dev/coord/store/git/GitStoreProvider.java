@@ -2,10 +2,10 @@ package dev.coord.store.git;
 
 import dev.coord.Durations;
 import dev.coord.NotAppliedException;
-import dev.coord.git.Disk;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
-import dev.coord.git.ProcessLock;
+import dev.coord.git.disk.Disk;
+import dev.coord.git.disk.ProcessLock;
 import dev.coord.spi.store.Store;
 import dev.coord.spi.store.StoreProvider;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.runtime.text.UserFiles;
 import dev.coord.runtime.yaml.FilePosition;
-import dev.coord.runtime.yaml.UserFiles;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
 import java.nio.file.Files;

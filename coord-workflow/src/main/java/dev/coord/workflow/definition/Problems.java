@@ -1,8 +1,8 @@
 package dev.coord.workflow.definition;
 
 import dev.coord.NotAppliedException;
+import dev.coord.runtime.text.Spelling;
 import dev.coord.runtime.yaml.FilePosition;
-import dev.coord.runtime.yaml.Spelling;
 import dev.coord.workflow.Problem;
 import java.util.Collection;
 import java.util.Comparator;

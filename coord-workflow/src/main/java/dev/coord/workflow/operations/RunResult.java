@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.runtime.catalogue.Reply;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.workflow.Question;

@@ -1,6 +1,6 @@
 package dev.coord.workflow.run;
 
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.workflow.Question;
 import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;

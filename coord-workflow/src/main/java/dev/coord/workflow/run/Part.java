@@ -3,7 +3,7 @@ package dev.coord.workflow.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.workflow.definition.Action;
 import dev.coord.workflow.definition.Definition;
 import dev.coord.workflow.definition.Field;

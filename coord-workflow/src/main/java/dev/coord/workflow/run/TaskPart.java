@@ -2,7 +2,7 @@ package dev.coord.workflow.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;

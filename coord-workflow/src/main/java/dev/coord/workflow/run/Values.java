@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.workflow.definition.Type;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.Agent;
 import dev.coord.Coordinator;
 import dev.coord.core.Coord;
-import dev.coord.core.engine.Json;
+import dev.coord.core.json.Json;
 import dev.coord.core.transfer.StoreTransfer;
 import dev.coord.spi.store.Range;
 import dev.coord.spi.store.Read;

@@ -1,0 +1,41 @@
+package dev.coord.cli.program;
+
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** This program: its version, and how to start its classes in another JVM. */
+public final class ThisProgram {
+    private ThisProgram() {}
+
+    /** Returns the words that run the command line itself. */
+    public static List<String> command() {
+        return command("dev.coord.cli.Main");
+    }
+
+    /** Returns the words that run a main class with this JVM's class path, tuned to start quickly. */
+    public static List<String> command(Class<?> main) {
+        return command(main.getName());
+    }
+
+    private static List<String> command(String mainClass) {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xlog:disable"));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+                .forEach(words::add);
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+        return words;
+    }
+
+    /** Returns coord's version, as its jar states it. */
+    public static String version() {
+        return Objects.toString(ThisProgram.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.coord.github.client;
+
+import dev.coord.github.GitHubSettings;
+import dev.coord.queue.QueueSettings;
+import dev.coord.spi.repository.Forge.Safeguard;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Judges a branch's protection against the way in which the merger lands. */
+final class ProtectionReview {
+    private ProtectionReview() {}
+
+    static List<Safeguard> of(String target, GitHubSettings settings, Protection protection, QueueSettings queue) {
+        List<Safeguard> findings = new ArrayList<>();
+        String context = settings.statusContext();
+        String rules = "GitHub's protection of " + target;
+        if (!protection.isComplete()) {
+            findings.add(warning(
+                    "The token may not read the branch protection rule of " + target
+                            + ", so only rulesets are counted.",
+                    "Let it read the repository's administration."));
+        }
+        findings.add(
+                protection.requiredChecks().stream().anyMatch(context::equalsIgnoreCase)
+                        ? ok(rules + " requires " + context + ", which "
+                                + (protection.restrictsPushes()
+                                        ? "holds back the few who may push."
+                                        : "anybody who may write could also set."))
+                        : warning(
+                                rules + " does not require " + context + ", so "
+                                        + (protection.restrictsPushes()
+                                                ? "those who may push"
+                                                : "anybody who may write")
+                                        + " can go round the queue.",
+                                "Make it a required status check."));
+        if (protection.exemptsAdministrators()) {
+            findings.add(warning(rules + " does not bind administrators.", "Do not allow bypassing it."));
+        }
+        if (settings.landBy() == GitHubSettings.LandBy.MERGE) {
+            findings.add(
+                    protection.requiresUpToDate()
+                            ? ok(rules + " requires branches to be up to date, so GitHub merges the tree that passed.")
+                            : problem(
+                                    rules
+                                            + " does not require branches to be up to date, without exceptions, so the merger will not land.",
+                                    "Require that, or set github.land_by to push."));
+            return findings;
+        }
+        if (protection.requiresPullRequest()) {
+            findings.add(warning(
+                    rules + " requires a pull request, and may refuse the merger's push.",
+                    "Let the merger bypass that, or set github.land_by to merge."));
+        }
+        protection.requiredChecks().stream()
+                .filter(check -> !check.equalsIgnoreCase(context)
+                        && !queue.requiredChecks().contains(check))
+                .forEach(check -> findings.add(warning(
+                        rules + " requires " + check
+                                + ", for which the merger does not wait, so its push will be refused.",
+                        "Add it to queue.required_checks.")));
+        return findings;
+    }
+
+    private static Safeguard ok(String message) {
+        return new Safeguard(message, null, false);
+    }
+
+    private static Safeguard warning(String message, String remedy) {
+        return new Safeguard(message, remedy, false);
+    }
+
+    private static Safeguard problem(String message, String remedy) {
+        return new Safeguard(message, remedy, true);
+    }
+}
