@@ -8,6 +8,20 @@ public sealed class NotAppliedException extends CoordException permits RefusedEx
         super(code, message, hint, cause);
     }
 
+    NotAppliedException(Refusal reason, @Nullable Throwable cause) {
+        super(reason.code(), reason.message(), reason.hint(), reason.remedy(), cause);
+    }
+
+    /** Returns a fault of any kind that an operation can remedy. */
+    public static NotAppliedException of(ErrorCode code, String message, Remedy remedy, @Nullable Throwable cause) {
+        return new NotAppliedException(Refusal.of(code, message, remedy), cause);
+    }
+
+    /** The request names something that does not exist, and an operation helps to find what does. */
+    public static NotAppliedException notFound(String message, Remedy remedy) {
+        return of(ErrorCode.NOT_FOUND, message, remedy, null);
+    }
+
     /** The usage, input or configuration is wrong. */
     public static NotAppliedException invalid(String message, String hint) {
         return new NotAppliedException(ErrorCode.INVALID, message, hint, null);

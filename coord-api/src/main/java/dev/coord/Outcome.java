@@ -31,6 +31,11 @@ public sealed interface Outcome<T> {
         return new Refused<>(Refusal.of(code, message, hint));
     }
 
+    /** Returns a refusal with no details, whose hint is a remedy's. */
+    static <T> Outcome<T> refused(ErrorCode code, String message, Remedy remedy) {
+        return refused(Refusal.of(code, message, remedy));
+    }
+
     /** Returns whether the request was carried out. */
     default boolean isOk() {
         return this instanceof Ok<T>;

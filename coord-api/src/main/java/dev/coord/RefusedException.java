@@ -5,7 +5,7 @@ public final class RefusedException extends NotAppliedException {
     private final transient Refusal reason;
 
     public RefusedException(Refusal reason) {
-        super(reason.code(), reason.message(), reason.hint(), null);
+        super(reason, null);
         this.reason = reason;
     }
 

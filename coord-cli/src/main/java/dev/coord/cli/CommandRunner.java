@@ -9,6 +9,7 @@ import dev.coord.cli.program.ThisProgram;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Reply;
+import dev.coord.runtime.text.Hints;
 import dev.coord.runtime.text.Spelling;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -111,7 +112,7 @@ final class CommandRunner {
         boolean noGrant =
                 wraps && status != ErrorCode.INVALID.exitStatus() && status != ErrorCode.INTERNAL.exitStatus();
         if (!json) {
-            terminal.error(refusal.message(), refusal.hint());
+            terminal.error(refusal.message(), Hints.asCommand(refusal.hint(), refusal.remedy()));
         } else if (noGrant) {
             terminal.note(Reply.of(refusal).json());
         } else {

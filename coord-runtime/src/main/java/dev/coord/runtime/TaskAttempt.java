@@ -90,7 +90,7 @@ record TaskAttempt(Session session, AttemptHandler handler, boolean commits) {
             if (e.code() == ErrorCode.INTERRUPTED) {
                 throw e;
             }
-            return Outcome.refused(e.code(), e.getMessage(), e.hint());
+            return Outcome.refused(Refusal.of(e));
         }
     }
 

@@ -41,7 +41,7 @@ public final class TaskRunner {
     /** Returns a runner of a command, which no shell reads. It shares this process's input and output. */
     public static TaskRunner of(GitAgent agent, List<String> command) {
         if (command.isEmpty()) {
-            throw NotAppliedException.invalid("There is no command to run.", "Give one: coord run -- CMD");
+            throw NotAppliedException.invalid("There is no command to run.", "Give a program and its arguments.");
         }
         return new TaskRunner(agent, command);
     }

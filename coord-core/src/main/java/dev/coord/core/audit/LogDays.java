@@ -1,6 +1,8 @@
 package dev.coord.core.audit;
 
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.json.Json;
 import dev.coord.spi.store.EventPage;
@@ -97,9 +99,10 @@ final class LogDays {
     }
 
     private static NotAppliedException damaged(LocalDate day, long seq, String why) {
-        return NotAppliedException.damaged(
+        return NotAppliedException.of(
+                ErrorCode.DAMAGED,
                 day + " cannot be archived: event " + seq + " " + why + ".",
-                "Check the store with: coord store verify",
+                Remedy.of("Check the store", "store verify"),
                 null);
     }
 }

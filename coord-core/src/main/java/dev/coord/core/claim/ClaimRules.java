@@ -4,6 +4,7 @@ import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.claim.ClaimId;
 import dev.coord.claim.ClaimInfo;
 import dev.coord.claim.Overlap;
@@ -119,7 +120,7 @@ public final class ClaimRules {
                 return Outcome.refused(
                         ErrorCode.NOT_ALLOWED,
                         "Claim " + id + " lasts as long as task " + claim.task() + " is held.",
-                        "Renew the task with: coord renew");
+                        Remedy.of("Renew the task", "renew"));
             }
             ClaimRecord renewed = claim.endingWith(tx.after(ttl), null);
             ClaimTable.replace(tx, claim, renewed);

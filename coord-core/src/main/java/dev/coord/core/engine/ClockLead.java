@@ -3,6 +3,7 @@ package dev.coord.core.engine;
 import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
@@ -10,8 +11,8 @@ import java.util.Set;
 /** What to tell people when the store's time is well ahead of the clock, so that nothing may expire. */
 public record ClockLead(Duration lead) {
     /** What ends the wait. */
-    public static final String REMEDY =
-            "Set the clocks right. Then wait, release the grant by its token, or end all grants with: coord store recover";
+    public static final Remedy REMEDY = Remedy.of(
+            "Set the clocks right. Then wait, release the grant by its token, or end all grants", "store recover");
 
     private static final Set<ErrorCode> ENDED_BY_AN_EXPIRY =
             EnumSet.of(ErrorCode.HELD, ErrorCode.OVERLAP, ErrorCode.NOTHING_READY);
@@ -25,7 +26,12 @@ public record ClockLead(Duration lead) {
     /** Adds the cause to a refusal that would otherwise end by itself. */
     Refusal explain(Refusal refusal) {
         return ENDED_BY_AN_EXPIRY.contains(refusal.code())
-                ? new Refusal(refusal.code(), refusal.message() + " " + describe(), REMEDY, refusal.details())
+                ? new Refusal(
+                                refusal.code(),
+                                refusal.message() + " " + describe(),
+                                REMEDY.hint(),
+                                refusal.details(),
+                                REMEDY)
                         .with("clockLeadMillis", lead.toMillis())
                 : refusal;
     }

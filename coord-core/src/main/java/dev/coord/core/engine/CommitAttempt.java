@@ -28,8 +28,8 @@ final class CommitAttempt<T> {
         this.view = view;
         this.tx = tx;
         this.outcome = outcome.refusal()
-                .map(no ->
-                        Outcome.<T>refused(new Refusal(no.code(), no.message(), no.hint(), Json.plain(no.details()))))
+                .map(no -> Outcome.<T>refused(
+                        new Refusal(no.code(), no.message(), no.hint(), Json.plain(no.details()), no.remedy())))
                 .orElse(outcome);
     }
 

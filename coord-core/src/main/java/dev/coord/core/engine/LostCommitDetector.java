@@ -1,6 +1,8 @@
 package dev.coord.core.engine;
 
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.spi.Platform;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.CommitResult;
@@ -115,9 +117,11 @@ final class LostCommitDetector {
     /** Returns the fault that every call now gets, if commits were lost. */
     Optional<NotAppliedException> fault() {
         return Optional.ofNullable(loss)
-                .map(why -> NotAppliedException.damaged(
+                .map(why -> NotAppliedException.of(
+                        ErrorCode.DAMAGED,
                         why,
-                        "Stop every process that uses it, and run: coord store recover --above " + highestRevision,
+                        Remedy.of("Stop every process that uses it, and recover it", "store recover")
+                                .with("above", highestRevision),
                         null));
     }
 

@@ -11,9 +11,11 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.coord.CoordException;
+import dev.coord.ErrorCode;
 import dev.coord.Id;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.Token;
 import java.io.IOException;
 import java.time.Instant;
@@ -132,7 +134,10 @@ public final class Json {
     }
 
     private static NotAppliedException unreadable(Object what, IOException cause) {
-        return NotAppliedException.damaged(
-                "The store holds an unreadable value: " + what + ".", "Check it with: coord store verify", cause);
+        return NotAppliedException.of(
+                ErrorCode.DAMAGED,
+                "The store holds an unreadable value: " + what + ".",
+                Remedy.of("Check it", "store verify"),
+                cause);
     }
 }

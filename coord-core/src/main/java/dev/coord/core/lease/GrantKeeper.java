@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -160,7 +161,8 @@ public final class GrantKeeper {
             renew.run();
         } catch (CoordException e) {
             if (engine.lostCommits().isPresent()) {
-                lost(Refusal.of(ErrorCode.STALE_TOKEN, what + " is void. " + e.getMessage(), e.hint()));
+                lost(new Refusal(
+                        ErrorCode.STALE_TOKEN, what + " is void. " + e.getMessage(), e.hint(), Map.of(), e.remedy()));
             } else if (engine.isOpen()) {
                 LOG.warn("{} could not be renewed, and will be tried again: {}", what, e.getMessage());
                 renewAt(engine.clock().deadlineAfter(retry));

@@ -4,6 +4,7 @@ import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.Token;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
@@ -121,6 +122,12 @@ public final class LeaseRules {
         return Refusal.of(ErrorCode.HELD, what + " is held by " + grant.agent() + " for another " + left + ".", hint)
                 .with("holder", grant.agent())
                 .with("expiresAt", grant.expiresAt());
+    }
+
+    /** Does the same with a remedy. */
+    public static Refusal held(Tx tx, Object what, Grant grant, Remedy remedy) {
+        Refusal held = held(tx, what, grant, remedy.hint());
+        return new Refusal(held.code(), held.message(), held.hint(), held.details(), remedy);
     }
 
     private static Outcome<Grant> grant(Tx tx, Grant grant, String kind) {

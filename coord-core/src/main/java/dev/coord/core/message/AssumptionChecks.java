@@ -3,6 +3,7 @@ package dev.coord.core.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.json.Json;
 import dev.coord.core.message.MessageRecord.Premise;
@@ -27,7 +28,7 @@ final class AssumptionChecks {
                 : entry(tx, assumption)
                         .orElseThrow(() -> NotAppliedException.notFound(
                                 "There is no entry " + assumption.subject() + ".",
-                                "See the entries with: coord queue list"))
+                                Remedy.of("See the entries", "queue list")))
                         .commit()
                         .value();
         String value = assumption.value() == null ? now : assumption.value();

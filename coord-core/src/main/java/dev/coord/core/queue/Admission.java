@@ -3,6 +3,7 @@ package dev.coord.core.queue;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.queue.EntryRecord.Borrowed;
@@ -106,7 +107,7 @@ public final class Admission {
                         ErrorCode.NOT_ALLOWED,
                         "The branch " + branch + " was granted with task " + task
                                 + ", and only that task's holder submits its work.",
-                        "Take the task with: coord start " + Rejections.quoted(task.value())))
+                        Remedy.of("Take the task", "start").on(task)))
                 .orElse(Outcome.ok(branch));
     }
 

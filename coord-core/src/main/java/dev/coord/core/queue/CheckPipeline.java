@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.Token;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.NewEvent;
@@ -166,9 +167,10 @@ final class CheckPipeline {
             }
             return context.repository().stack(onto, entry.change(settings.strategy()));
         } catch (NotAppliedException e) {
-            throw NotAppliedException.unavailable(
+            throw NotAppliedException.of(
+                    ErrorCode.UNAVAILABLE,
                     "Entry " + entry.id() + " cannot be merged: " + e.getMessage(),
-                    "Mend that, or: coord queue withdraw " + entry.id(),
+                    Remedy.of("Mend that, or withdraw it", "queue withdraw").on(entry.id()),
                     e);
         }
     }

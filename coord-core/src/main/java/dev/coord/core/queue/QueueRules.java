@@ -5,6 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.TaskRules;
@@ -88,7 +89,7 @@ public final class QueueRules {
                     ErrorCode.TOO_LATE,
                     "Commit " + commit.abbreviated() + (landing ? " is landing on " : " is not a candidate for ")
                             + target + ".",
-                    "See each entry's candidate with: coord queue list");
+                    Remedy.of("See each entry's candidate", "queue list"));
         }
         List<MergerProgress.Report> reports = new ArrayList<>(progress.reports());
         reports.removeIf(
@@ -131,7 +132,7 @@ public final class QueueRules {
         return Outcome.refused(Refusal.of(
                         ErrorCode.TOO_LATE,
                         "Entry " + entry.id() + " is already " + word + ".",
-                        "See it with: coord queue show " + entry.id())
+                        Remedy.of("See it", "queue show").on(entry.id()))
                 .with("entry", entry.id())
                 .with("state", word));
     }

@@ -3,6 +3,7 @@ package dev.coord.core.queue;
 import dev.coord.CommitId;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Guard;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
@@ -86,7 +87,7 @@ final class QueueTables {
 
     EntryRecord entry(EntryId id) {
         return find(id).orElseThrow(() -> NotAppliedException.notFound(
-                "There is no entry " + Limits.quote(id.value()) + ".", "See the entries with: coord queue list"));
+                "There is no entry " + Limits.quote(id.value()) + ".", Remedy.of("See the entries", "queue list")));
     }
 
     List<EntryRecord> lastFinished(String target, int count) {

@@ -7,6 +7,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.RefusedException;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Background;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Engine;
@@ -91,7 +92,7 @@ final class RunningMerger implements Merger {
                             answered
                                     ? "The merger was closed."
                                     : "The queue was still busy after " + Durations.format(timeout) + ".",
-                            "See what is left with: coord queue list");
+                            Remedy.of("See what is left", "queue list"));
         } finally {
             idleWaiters.remove(idle);
         }

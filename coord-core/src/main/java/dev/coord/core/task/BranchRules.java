@@ -4,6 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
@@ -68,7 +69,7 @@ public final class BranchRules {
         Branch branch = tx.get(row(tx, ALLOCATED, name))
                 .filter(found -> found.name().equals(name))
                 .orElseThrow(() -> NotAppliedException.notFound(
-                        "The branch " + name + " is not allocated.", "See the allocations with: coord branch list"));
+                        "The branch " + name + " is not allocated.", Remedy.of("See the allocations", "branch list")));
         Optional<Grant> lease = LeaseRules.live(tx, Resource.branch(name));
         if (lease.isPresent()) {
             return Outcome.refused(

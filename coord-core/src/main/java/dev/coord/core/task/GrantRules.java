@@ -3,6 +3,7 @@ package dev.coord.core.task;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.Token;
 import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
@@ -166,7 +167,7 @@ public final class GrantRules {
         Refusal stale = Refusal.of(
                         ErrorCode.STALE_TOKEN,
                         "Task " + id + " is not held with token " + token + ": " + why + ".",
-                        "Stop working on it; your files are kept. Take other work with: coord start")
+                        Remedy.of("Stop working on it; your files are kept. Take other work", "start"))
                 .with("state", task.state());
         return Outcome.refused(
                 task.isActive()
@@ -177,7 +178,7 @@ public final class GrantRules {
     /** Returns why a task cannot be taken or changed in its present state. */
     static Refusal unavailable(Tx tx, TaskRecord task) {
         String name = "Task " + task.id();
-        String other = "Take other work with: coord start";
+        Remedy other = Remedy.of("Take other work", "start");
         Refusal refusal = switch (task.state()) {
             case HELD -> LeaseRules.held(tx, name, TaskRules.lease(tx, task).orElseThrow(), other);
             case SUBMITTED ->
@@ -202,15 +203,18 @@ public final class GrantRules {
                 Refusal.of(
                         ErrorCode.BLOCKED,
                         name + " is parked after " + task.failures() + " failed attempts (tasks.max_attempts).",
-                        "Allow more with: coord task retry " + task.id());
+                        Remedy.of("Allow more", "task retry").on(task.id()));
             case DONE -> Refusal.of(ErrorCode.TOO_LATE, name + " is done.", other);
             case CANCELLED ->
                 Refusal.of(
                         ErrorCode.TOO_LATE,
                         name + " was cancelled.",
-                        "Bring it back with: coord task retry " + task.id());
+                        Remedy.of("Bring it back", "task retry").on(task.id()));
             case READY ->
-                Refusal.of(ErrorCode.NOT_ALLOWED, name + " is ready.", "Take it with: coord start " + task.id());
+                Refusal.of(
+                        ErrorCode.NOT_ALLOWED,
+                        name + " is ready.",
+                        Remedy.of("Take it", "start").on(task.id()));
         };
         return refusal.with("state", task.state());
     }

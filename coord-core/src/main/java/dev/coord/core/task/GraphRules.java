@@ -2,8 +2,10 @@ package dev.coord.core.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.task.Task;
@@ -60,9 +62,11 @@ final class GraphRules {
         List<TaskSpec> sorted = sort(tx, byId, !changed.isEmpty());
         if (!changed.isEmpty()) {
             TaskId id = changed.get(0).id();
-            throw NotAppliedException.invalid(
+            throw NotAppliedException.of(
+                    ErrorCode.INVALID,
                     "There is already a different task " + id + ".",
-                    "Choose another id, or change it with: coord task edit " + id);
+                    Remedy.of("Choose another id, or change it", "task edit").on(id),
+                    null);
         }
         return sorted.stream()
                 .filter(spec -> TaskTable.find(tx, spec.id()).isEmpty())

@@ -4,6 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.claim.Claimant;
@@ -102,9 +103,9 @@ final class Scheduler {
 
     private static Outcome<Choice> nothing(Tx tx, String message, int inProgress, List<Choice.PassedOver> deferred) {
         tx.guard(TaskTable.backlog(tx));
-        String hint = inProgress + deferred.size() == 0
-                ? "Add work with: coord task add"
-                : "Wait for work with: coord start --wait 10m";
+        Remedy hint = inProgress + deferred.size() == 0
+                ? Remedy.of("Add work", "task add")
+                : Remedy.of("Wait for work", "start").with("wait", "10m");
         return Outcome.refused(Refusal.of(ErrorCode.NOTHING_READY, message, hint)
                 .with("inProgress", inProgress)
                 .with("deferred", deferred.size()));

@@ -2,6 +2,7 @@ package dev.coord.core.task;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
+import dev.coord.Remedy;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
@@ -123,7 +124,7 @@ public final class TaskRules {
     }
 
     static NotAppliedException unknown(TaskId id) {
-        return NotAppliedException.notFound("There is no task " + id + ".", "See the tasks with: coord task list");
+        return NotAppliedException.notFound("There is no task " + id + ".", Remedy.of("See the tasks", "task list"));
     }
 
     /** Records the lapses of all held tasks, and has a waiting rule run again at the next. Renewals do not conflict with it. */

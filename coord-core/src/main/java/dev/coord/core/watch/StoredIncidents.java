@@ -4,6 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
@@ -51,7 +52,7 @@ public final class StoredIncidents implements Incidents {
             IncidentRecord incident = IncidentRecord.find(tx, id)
                     .orElseThrow(() -> NotAppliedException.notFound(
                             "There is no incident " + Limits.quote(id.value()) + ".",
-                            "See the incidents with: coord incident list"));
+                            Remedy.of("See the incidents", "incident list")));
             if (incident.closedAt() != null) {
                 return Outcome.refused(ErrorCode.TOO_LATE, "Incident " + id + " is closed.", "There is nothing to do.");
             }

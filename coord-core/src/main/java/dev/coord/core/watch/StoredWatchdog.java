@@ -3,6 +3,7 @@ package dev.coord.core.watch;
 import dev.coord.CoordException;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Refusal;
 import dev.coord.core.audit.StoredAudit;
 import dev.coord.core.engine.Background;
 import dev.coord.core.engine.Session;
@@ -146,7 +147,7 @@ public final class StoredWatchdog implements Watchdog {
             return sweep();
         } catch (CoordException e) {
             LOG.debug("A sweep failed", e);
-            return Outcome.refused(e.code(), String.valueOf(e.getMessage()), e.hint());
+            return Outcome.refused(Refusal.of(e));
         }
     }
 

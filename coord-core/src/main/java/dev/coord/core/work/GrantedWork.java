@@ -6,6 +6,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Request;
@@ -91,7 +92,7 @@ final class GrantedWork implements Work {
         if (known == null) {
             known = session.read(tx -> ManifestRules.task(tx, manifest).flatMap(id -> TaskRules.find(tx, id)))
                     .orElseThrow(() -> NotAppliedException.notFound(
-                            worktree() + " was not made for a task.", "Take one with: coord start"));
+                            worktree() + " was not made for a task.", Remedy.of("Take one", "start")));
             task = known;
         }
         return known;
@@ -229,7 +230,7 @@ final class GrantedWork implements Work {
                     ErrorCode.NOT_ALLOWED,
                     branch() + " was granted with task " + former.get()
                             + ", and only that task's holder can submit its work.",
-                    "Take it over with: coord start " + former.get());
+                    Remedy.of("Take it over", "start").on(former.get()));
         }
         TaskId id = held == null ? null : held.id();
         return ClaimRules.requireNotExclusive(tx, id, proposal.paths())

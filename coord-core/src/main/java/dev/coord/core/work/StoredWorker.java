@@ -1,7 +1,9 @@
 package dev.coord.core.work;
 
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Session;
 import dev.coord.core.task.TaskRules;
 import dev.coord.core.worktree.StoredWorktrees;
@@ -36,9 +38,11 @@ final class StoredWorker implements Worker {
     public Work resume(Path directory) {
         Checkout checkout = parts.checkouts()
                 .around(directory)
-                .orElseThrow(() -> NotAppliedException.invalid(
+                .orElseThrow(() -> NotAppliedException.of(
+                        ErrorCode.INVALID,
                         directory + " is not in a worktree of coord's.",
-                        "Go to the worktree that coord start printed; coord worktree list shows them all."));
+                        Remedy.of("Go to the worktree of your task. See them all", "worktree list"),
+                        null));
         Manifest manifest = checkout.worktree().manifest();
         return GrantedWork.resumed(parts, session.as(manifest.agent()).in(manifest.repository()), checkout);
     }

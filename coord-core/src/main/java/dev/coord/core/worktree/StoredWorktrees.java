@@ -3,6 +3,7 @@ package dev.coord.core.worktree;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.claim.StoredClaims;
 import dev.coord.core.engine.Request;
@@ -73,8 +74,8 @@ public final class StoredWorktrees implements Worktrees {
                                 manifest.branch() + " has the worktree "
                                         + present.get().path()
                                         + " from an earlier lease, and a worktree's token never changes.",
-                                "Remove it first, which keeps the branch: coord worktree destroy "
-                                        + present.get().path());
+                                Remedy.of("Its branch is kept if you first remove it", "worktree destroy")
+                                        .on(present.get().path()));
             } finally {
                 preparation.undo();
                 preparation.finish();
@@ -112,7 +113,7 @@ public final class StoredWorktrees implements Worktrees {
                 return Outcome.refused(
                         ErrorCode.NOT_ALLOWED,
                         "A worktree needs a live lease on " + branch + ", and there is none.",
-                        "Take one with: coord lease acquire --branch " + branch);
+                        Remedy.of("Take one", "lease acquire").with("branch", branch));
             }
             return lease.agent().equals(agent)
                     ? Outcome.ok(new Manifest(agent, lease.task(), branch, lease.token(), claims, tx.repository()))
@@ -197,6 +198,6 @@ public final class StoredWorktrees implements Worktrees {
 
     private static NotAppliedException unknown(Path path) {
         return NotAppliedException.notFound(
-                path + " is not a worktree that coord made or adopted.", "See those with: coord worktree list");
+                path + " is not a worktree that coord made or adopted.", Remedy.of("See those", "worktree list"));
     }
 }

@@ -4,6 +4,7 @@ import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.RawPath;
@@ -70,13 +71,15 @@ public final class ChangeDefects {
                 || !checkout.wasNeverAt(landed)) {
             return Optional.empty();
         }
-        return Optional.of(
-                Refusal.of(
-                        ErrorCode.CONFLICT,
-                        "This would undo the target's change to the submodule " + name(pointer)
-                                + ", whose checkout has never been at " + landed + ".",
-                        "In the submodule, run: git fetch && git checkout " + landed
-                                + "\nThen redo your own change to it, if you made one, and run: coord submit --commit MESSAGE"));
+        return Optional.of(Refusal.of(
+                ErrorCode.CONFLICT,
+                "This would undo the target's change to the submodule " + name(pointer)
+                        + ", whose checkout has never been at " + landed + ".",
+                Remedy.of(
+                                "In the submodule, run: git fetch && git checkout " + landed
+                                        + "\nThen redo your own change to it, if you made one, and submit",
+                                "submit")
+                        .with("commit", "MESSAGE")));
     }
 
     private static Optional<Refusal> dangling(

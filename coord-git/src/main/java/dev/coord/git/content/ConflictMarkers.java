@@ -2,6 +2,7 @@ package dev.coord.git.content;
 
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
@@ -51,9 +52,11 @@ public final class ConflictMarkers {
         return Refusal.of(
                         ErrorCode.CONFLICT,
                         "Conflict markers remain in " + PathSample.of(names) + ".",
-                        "Edit them to resolve the conflicts, and then run: coord submit --commit MESSAGE\n"
-                                + "If a file only shows what markers look like, give it " + Attributes.MARKER_SIZE
-                                + "=32 in .gitattributes.")
+                        Remedy.of(
+                                        "If a file only shows what markers look like, give it " + Attributes.MARKER_SIZE
+                                                + "=32 in .gitattributes. Otherwise edit them to resolve the conflicts, and then submit",
+                                        "submit")
+                                .with("commit", "MESSAGE"))
                 .with("files", names);
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.git.Git;
 import dev.coord.git.content.ChangedFile;
 import dev.coord.git.content.ConflictMarkers;
@@ -40,7 +41,7 @@ record Conflicts(WorktreeLocation location, CommitId head) {
                         ErrorCode.CONFLICT,
                         "Merging the target left conflicts in " + PathSample.of(files) + "."
                                 + (unmarked.isEmpty() ? "" : " " + howToSettle(unmarked)),
-                        "Resolve them, and then run: coord submit --commit MESSAGE")
+                        Remedy.of("Resolve them, and then submit", "submit").with("commit", "MESSAGE"))
                 .with("files", files);
     }
 
@@ -65,7 +66,8 @@ record Conflicts(WorktreeLocation location, CommitId head) {
                 : Optional.of(Refusal.of(
                                 ErrorCode.CONFLICT,
                                 "A conflict is not settled. " + howToSettle(untouched),
-                                "See both sides with git status, and afterwards run: coord submit --commit MESSAGE")
+                                Remedy.of("See both sides with git status, and afterwards submit", "submit")
+                                        .with("commit", "MESSAGE"))
                         .with("files", RawPath.shown(untouched)));
     }
 

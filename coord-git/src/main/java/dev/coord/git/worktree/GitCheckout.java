@@ -9,6 +9,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.git.Git;
 import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Finished;
@@ -165,7 +166,7 @@ final class GitCheckout implements Checkout {
             return Outcome.refused(
                     ErrorCode.WOULD_LOSE_WORK,
                     "The target cannot be merged while " + location.path() + " has " + before.describe() + ".",
-                    "Commit first, and then run: coord sync");
+                    Remedy.of("Commit first, and then merge the target", "sync"));
         });
     }
 
@@ -181,7 +182,7 @@ final class GitCheckout implements Checkout {
                 ErrorCode.CONFLICT,
                 "The target is not merged, since it conflicts in no one file: " + Limits.quote(said)
                         + ". Settle that yourself, with: git merge " + target,
-                "Afterwards run: coord submit --commit MESSAGE");
+                Remedy.of("Afterwards submit", "submit").with("commit", "MESSAGE"));
     }
 
     private Refusal unfinished(LocalChanges changes) {

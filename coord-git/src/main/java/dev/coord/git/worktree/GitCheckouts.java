@@ -5,6 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.disk.Disk;
@@ -109,7 +110,7 @@ public final class GitCheckouts implements Checkouts {
             return Outcome.refused(
                     ErrorCode.NOT_ALLOWED,
                     path + " is not the root of a linked worktree.",
-                    "To work in the main checkout, run: coord start --here");
+                    Remedy.of("Work in the main checkout", "start").with("here", true));
         }
         Optional<GitCheckout> known = GitCheckout.of(location);
         if (known.isPresent()) {

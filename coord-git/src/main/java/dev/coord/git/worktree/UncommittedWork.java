@@ -2,6 +2,7 @@ package dev.coord.git.worktree;
 
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.git.content.Attributes;
 import dev.coord.git.content.NestedRepository;
 import dev.coord.git.process.RawPath;
@@ -24,7 +25,11 @@ final class UncommittedWork {
                             .isPresent())
                     .toList();
             return edited.isEmpty()
-                    ? refuse(location, changes.describe(), "Commit first, or run: coord submit --commit MESSAGE")
+                    ? Optional.of(Refusal.of(
+                            ErrorCode.WOULD_LOSE_WORK,
+                            location.path() + " has " + changes.describe() + ".",
+                            Remedy.of("Commit first, or commit and submit", "submit")
+                                    .with("commit", "MESSAGE")))
                     : refuse(
                             location,
                             "uncommitted changes inside the submodule " + sample(edited),

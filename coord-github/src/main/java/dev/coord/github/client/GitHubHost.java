@@ -3,6 +3,7 @@ package dev.coord.github.client;
 import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.github.GitHubSettings;
 import dev.coord.queue.PullRequest;
 import dev.coord.queue.QueueEntry;
@@ -65,7 +66,7 @@ record GitHubHost(
             return Outcome.refused(
                     ErrorCode.NOT_ALLOWED,
                     pull + " comes from a fork, whose branch the merger cannot bring up to date.",
-                    "Fetch it to a branch, and run: coord submit --branch NAME");
+                    Remedy.of("Fetch it to a branch, and submit that", "submit").with("branch", "NAME"));
         }
         heads.obtain(pull);
         String own = OWN_BRANCHES + target + "/";

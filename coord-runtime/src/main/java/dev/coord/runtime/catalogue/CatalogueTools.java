@@ -4,6 +4,8 @@ import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
 import dev.coord.runtime.Toolbox;
@@ -113,10 +115,27 @@ final class CatalogueTools implements Toolbox {
         if (outcome instanceof Outcome.Refused<Reply> refused) {
             int status = refused.reason().code().exitStatus();
             return new Answer(
-                    Reply.of(refused.reason()).shortJson(),
+                    Reply.of(forAModel(refused.reason())).shortJson(),
                     status != ErrorCode.HELD.exitStatus() && status != ErrorCode.UNKNOWN.exitStatus());
         }
         return new Answer(outcome.orElseThrow().shortJson(), false);
+    }
+
+    /** A remedy that is no tool stays a command, which the model can pass on to a person. */
+    private Refusal forAModel(Refusal refusal) {
+        Remedy remedy = refusal.remedy();
+        return remedy == null
+                ? refusal
+                : offered().stream()
+                        .filter(tool -> tool.name().equals(remedy.operation()))
+                        .findAny()
+                        .flatMap(tool -> tool.asToolCall(remedy))
+                        .map(call -> new Refusal(
+                                refusal.code(),
+                                refusal.message(),
+                                remedy.advice() + " with the tool: " + call,
+                                refusal.details()))
+                        .orElse(refusal);
     }
 
     @Override

@@ -4,11 +4,14 @@ import dev.coord.CoordException;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
+import dev.coord.core.json.Json;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -119,6 +122,23 @@ public final class Operation<I extends Record, R> {
                 offered.stream().filter(Input::isRequired).map(Input::name).toList(),
                 "additionalProperties",
                 false);
+    }
+
+    /** Returns the tool's name with a remedy's inputs as JSON, unless a model may not give one of them. */
+    Optional<String> asToolCall(Remedy remedy) {
+        Map<String, Object> arguments = new LinkedHashMap<>();
+        for (Input input : inputs()) {
+            String value = input.param().form() == Param.Form.POSITIONAL
+                    ? remedy.subject()
+                    : remedy.options().get(input.name());
+            if (value != null && input.param().commandLineOnly()) {
+                return Optional.empty();
+            }
+            if (value != null) {
+                arguments.put(input.name(), input.isFlag() ? Boolean.TRUE : value);
+            }
+        }
+        return Optional.of(toolName() + (arguments.isEmpty() ? "" : " " + Json.write(arguments)));
     }
 
     /** Checks the arguments, by the names of the inputs, and runs the operation. A fault is thrown. */

@@ -8,8 +8,8 @@ import dev.coord.CoordException;
 import dev.coord.ErrorCode;
 import dev.coord.OutcomeUnknownException;
 import dev.coord.Refusal;
-import dev.coord.RefusedException;
 import dev.coord.core.json.Json;
+import dev.coord.runtime.text.Hints;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -40,18 +40,16 @@ public final class Reply {
         Map<String, Object> error = new LinkedHashMap<>();
         error.put("code", refusal.code().code());
         error.put("message", refusal.message());
-        error.put("hint", refusal.hint());
+        String hint = Hints.asCommand(refusal.hint(), refusal.remedy());
+        error.put("hint", hint);
         refusal.details().forEach(error::putIfAbsent);
-        return new Reply(Map.of("error", error), () -> refusal.message() + "\n" + refusal.hint());
+        return new Reply(Map.of("error", error), () -> refusal.message() + "\n" + hint);
     }
 
     /** Returns what to tell a caller of a fault. Anything but coord's own is a bug in coord. */
     public static Refusal explain(RuntimeException fault) {
-        if (fault instanceof RefusedException refused) {
-            return refused.reason();
-        }
         if (fault instanceof CoordException known) {
-            Refusal refusal = Refusal.of(known.code(), known.getMessage(), known.hint());
+            Refusal refusal = Refusal.of(known);
             return known instanceof OutcomeUnknownException unknown
                     ? refusal.with("requestId", unknown.requestId())
                     : refusal;

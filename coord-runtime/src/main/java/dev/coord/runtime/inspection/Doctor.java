@@ -7,6 +7,7 @@ import dev.coord.queue.NamedCheck;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.QueueStatus;
 import dev.coord.runtime.overview.Finding;
+import dev.coord.runtime.text.Hints;
 import dev.coord.runtime.text.ShellWords;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
@@ -45,7 +46,7 @@ record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth
         try {
             return examination.get().toList().stream();
         } catch (CoordException e) {
-            return Stream.of(Finding.problem(e.code().code(), e.getMessage(), e.hint()));
+            return Stream.of(Finding.problem(e.code().code(), e.getMessage(), Hints.asCommand(e.hint(), e.remedy())));
         }
     }
 

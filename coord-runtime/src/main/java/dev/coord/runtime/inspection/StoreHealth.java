@@ -8,6 +8,7 @@ import dev.coord.core.queue.UnrecordedLandings;
 import dev.coord.runtime.overview.Finding;
 import dev.coord.runtime.store.KnownStores;
 import dev.coord.runtime.store.StoreAddress;
+import dev.coord.runtime.text.Hints;
 import dev.coord.spi.repository.Provenance;
 import dev.coord.spi.store.Read;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ record StoreHealth(
         new Signal(session.engine().platform()).await(Duration.ofMillis(20));
         return Stream.of(
                 session.read(Tx::now).equals(first)
-                        ? Finding.problem("clock", lead.get().describe(), ClockLead.REMEDY)
+                        ? Finding.problem("clock", lead.get().describe(), Hints.asCommand(ClockLead.REMEDY))
                         : Finding.warning("clock", lead.get().describe(), "Keep the machines' clocks in step."));
     }
 

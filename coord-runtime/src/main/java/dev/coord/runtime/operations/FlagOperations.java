@@ -8,6 +8,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.flag.Flag;
 import dev.coord.flag.Flags;
 import dev.coord.runtime.catalogue.Call;
@@ -68,7 +69,7 @@ public final class FlagOperations {
                 .get(in.key)
                 .orElseThrow(() -> NotAppliedException.notFound(
                         "The flag " + Limits.quote(in.key) + " is not set.",
-                        "Its version counts as 0. See the others with: coord flag list")));
+                        Remedy.of("Its version counts as 0. See the others", "flag list"))));
     }
 
     private static Outcome<Flag> set(Call call, Put in) {

@@ -8,6 +8,7 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
@@ -107,7 +108,7 @@ public final class HeartbeatOperations {
     private static Outcome<Forgotten> forget(Call call, Forget in) {
         if (!call.agent().heartbeats().forget(in.stream)) {
             throw NotAppliedException.notFound(
-                    "There is no stream " + Limits.quote(in.stream) + ".", "See the streams with: coord stream list");
+                    "There is no stream " + Limits.quote(in.stream) + ".", Remedy.of("See the streams", "stream list"));
         }
         return Outcome.ok(new Forgotten(in.stream));
     }

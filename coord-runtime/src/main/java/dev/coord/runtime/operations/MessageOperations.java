@@ -8,6 +8,7 @@ import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.json.Json;
 import dev.coord.message.Assumption;
 import dev.coord.message.Message;
@@ -112,7 +113,7 @@ public final class MessageOperations {
             throw NotAppliedException.notFound(
                     "Message " + in.message + " is not in the inbox of "
                             + call.agent().name() + ".",
-                    "It may be acknowledged already. See: coord message list");
+                    Remedy.of("It may be acknowledged already. See the others", "message list"));
         }
         return Outcome.ok(new Acknowledged(in.message));
     }

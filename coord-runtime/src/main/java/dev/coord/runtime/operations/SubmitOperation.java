@@ -5,6 +5,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.core.json.Json;
 import dev.coord.queue.Fate;
 import dev.coord.queue.MergeQueue;
@@ -104,13 +105,15 @@ final class SubmitOperation {
                     details));
         }
         if (fate instanceof Fate.Unknown) {
+            Remedy follow = Remedy.of("Follow it", "queue show").on(queued.id());
             return Outcome.refused(new Refusal(
                     ErrorCode.UNKNOWN,
                     (queued.id() + " has not landed yet, and stays in the queue. "
                                     + Objects.toString(fate.entry().waitingOn(), ""))
                             .strip(),
-                    "Follow it with: coord queue show " + queued.id(),
-                    details));
+                    follow.hint(),
+                    details,
+                    follow));
         }
         return Outcome.ok(new Submitted(entry, revived));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.Outcome;
+import dev.coord.Remedy;
 import dev.coord.core.engine.Tx;
 import dev.coord.workflow.Question;
 import dev.coord.workflow.definition.Action;
@@ -59,7 +60,7 @@ final class AnswerRules {
                     ErrorCode.TOO_LATE,
                     "Run " + at.run() + " is not waiting at " + Limits.quote(gate) + ", so this answer does not count. "
                             + (open.isEmpty() ? "No gate is open." : "It waits at " + String.join(", ", open) + "."),
-                    "See what it asks now with: coord workflow show " + at.run());
+                    Remedy.of("See what it asks now", "workflow show").on(at.run()));
         }
         if (!question.by().isEmpty() && !question.by().contains(tx.agent())) {
             return Outcome.refused(

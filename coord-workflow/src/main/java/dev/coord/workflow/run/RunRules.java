@@ -4,6 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
@@ -50,7 +51,8 @@ final class RunRules {
         return tx.get(OPEN.at(tx.repository(), id))
                 .or(() -> tx.get(ENDED.at(tx.repository(), id)))
                 .orElseThrow(() -> NotAppliedException.notFound(
-                        "There is no run " + id + ".", "See the runs with: coord workflow list --all"));
+                        "There is no run " + id + ".",
+                        Remedy.of("See the runs", "workflow list").with("all", true)));
     }
 
     static List<Checkpoint> list(Tx tx, boolean endedToo) {
@@ -81,7 +83,8 @@ final class RunRules {
                         tx,
                         "Run " + at.run(),
                         runner,
-                        "Wait for that runner with --wait, or end the run with: coord workflow cancel " + at.run())))
+                        Remedy.of("Wait for that runner, or end the run", "workflow cancel")
+                                .on(at.run()))))
                 .orElse(Outcome.ok(at));
     }
 
@@ -92,7 +95,7 @@ final class RunRules {
                 ? Outcome.refused(
                         ErrorCode.TOO_LATE,
                         "Run " + id + " has ended as " + Json.word(at.state()) + ".",
-                        "Start another with: coord workflow run")
+                        Remedy.of("Start another", "workflow run"))
                 : Outcome.ok(at);
     }
 
@@ -112,8 +115,9 @@ final class RunRules {
                                 ErrorCode.VERSION_CONFLICT,
                                 "The files of run " + at.run() + " have changed since it was pinned to them.\n"
                                         + difference,
-                                "Restore them, or go on with the new ones: coord workflow resume " + at.run()
-                                        + " --migrate")
+                                Remedy.of("Restore them, or go on with the new ones", "workflow resume")
+                                        .on(at.run())
+                                        .with("migrate", true))
                         .with("difference", difference));
     }
 
