@@ -62,6 +62,8 @@ public final class Main {
     static void configureLogging(boolean debug) {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
         System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
+        // A command says in its own words what has happened.
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord.activity", debug ? "debug" : "off");
         // These libraries log their settings and what they send, either of which may hold a password.
         Stream.of("com.zaxxer", "org.mariadb")
                 .forEach(

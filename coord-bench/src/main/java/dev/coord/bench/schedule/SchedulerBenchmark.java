@@ -1,5 +1,6 @@
 package dev.coord.bench.schedule;
 
+import dev.coord.event.EventKinds;
 import dev.coord.event.EventQuery;
 import dev.coord.queue.Merger;
 import dev.coord.queue.Submission;
@@ -109,7 +110,7 @@ public final class SchedulerBenchmark {
             }
             Duration took = Duration.ofNanos(System.nanoTime() - start);
             return new Result(
-                    planner.events().stream(EventQuery.all().kinds("EntryRejected"))
+                    planner.events().stream(EventQuery.all().kinds(EventKinds.ENTRY_REJECTED))
                             .filter(event -> event.text("reason").equals(Optional.of("conflict")))
                             .count(),
                     took);

@@ -1,6 +1,7 @@
 package dev.coord.bench.soak;
 
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import dev.coord.git.disk.Disk;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.testkit.check.EventsAssert;
@@ -44,7 +45,7 @@ final class Judge {
         } catch (AssertionError e) {
             faults.add(String.valueOf(e.getMessage()));
         }
-        Set<String> grants = of("LeaseGranted")
+        Set<String> grants = of(EventKinds.LEASE_GRANTED)
                 .map(event -> event.data().get("token") + "/" + event.agent())
                 .collect(Collectors.toSet());
         none("Grants that the log lacks", ledger.all(Ledger.GRANTED).stream().filter(grant -> !grants.contains(grant)));
@@ -69,8 +70,9 @@ final class Judge {
                 .lines()
                 .filter(line -> !line.isEmpty())
                 .toList();
-        List<String> inLog =
-                of("EntryLanded").flatMap(event -> event.text("task").stream()).toList();
+        List<String> inLog = of(EventKinds.ENTRY_LANDED)
+                .flatMap(event -> event.text("task").stream())
+                .toList();
         none("Tasks that landed twice", Stream.concat(repeated(inGit), repeated(inLog)));
         none("Tasks that did not land", tasks.stream().filter(task -> !inGit.contains(task) || !inLog.contains(task)));
         none(

@@ -6,6 +6,7 @@ import dev.coord.CommitId;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import dev.coord.event.EventQuery;
 import dev.coord.git.Git;
 import dev.coord.runtime.GitCoord;
@@ -78,7 +79,7 @@ record DemoReport(
                         task.id(),
                         task.title(),
                         task.state(),
-                        ofKind(log, "TaskStarted")
+                        ofKind(log, EventKinds.TASK_STARTED)
                                 .filter(event ->
                                         task.id().value().equals(event.data().get("task")))
                                 .map(Event::agent)
@@ -91,9 +92,9 @@ record DemoReport(
                 lines,
                 landings.size(),
                 landings.size() - commits.size(),
-                ofKind(log, "TaskStarted").count(),
-                ofKind(log, "TaskReturned").count(),
-                ofKind(log, "TaskLapsed").count(),
+                ofKind(log, EventKinds.TASK_STARTED).count(),
+                ofKind(log, EventKinds.TASK_RETURNED).count(),
+                ofKind(log, EventKinds.TASK_LAPSED).count(),
                 log.size(),
                 IntStream.range(0, log.size()).allMatch(i -> log.get(i).seq() == i + 1),
                 git.run("status", "--porcelain").output().lines().count(),

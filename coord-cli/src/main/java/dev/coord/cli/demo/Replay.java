@@ -5,6 +5,7 @@ import dev.coord.Refusal;
 import dev.coord.RefusedException;
 import dev.coord.cli.program.ThisProgram;
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import dev.coord.event.EventQuery;
 import dev.coord.git.process.Child;
 import dev.coord.queue.Check;
@@ -87,7 +88,7 @@ final class Replay {
     }
 
     private void supervise(GitAgent planner, List<Child> workers) {
-        EventQuery news = EventQuery.all().kinds("TaskDone", "TaskParked");
+        EventQuery news = EventQuery.all().kinds(EventKinds.TASK_DONE, EventKinds.TASK_PARKED);
         while (true) {
             List<Task> open = planner.tasks().unfinished();
             List<Task> firstFailures = open.stream()
@@ -130,7 +131,7 @@ final class Replay {
     }
 
     private void tell(Task task, Event event) {
-        if (event.kind().equals("TaskDone")) {
+        if (event.kind().equals(EventKinds.TASK_DONE)) {
             stage.say("landed    " + task.id() + "  " + event.text("holder").orElse("") + "  " + task.title());
             return;
         }

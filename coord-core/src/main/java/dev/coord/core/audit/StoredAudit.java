@@ -8,6 +8,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.spi.store.EventPage;
 import dev.coord.watch.Archive;
 import dev.coord.watch.ArchivedDay;
@@ -97,7 +98,7 @@ public final class StoredAudit implements Audit {
         session.update(tx -> {
                     if (tx.get(KEPT).filter(kept -> kept.seq >= through).isEmpty()) {
                         tx.put(KEPT, new Kept(from, through));
-                        tx.emit(NewEvent.event("audit", "LogTrimmed")
+                        tx.emit(NewEvent.event("audit", EventKinds.LOG_TRIMMED)
                                 .with("through", through)
                                 .with("keptFrom", from));
                     }
@@ -125,7 +126,7 @@ public final class StoredAudit implements Audit {
         session.update(tx -> {
                     if (tx.get(next(archive)).filter(written.day()::isBefore).isEmpty()) {
                         tx.put(next(archive), written.day().plusDays(1));
-                        tx.emit(NewEvent.event("audit", "DayArchived")
+                        tx.emit(NewEvent.event("audit", EventKinds.DAY_ARCHIVED)
                                 .with("day", written.day())
                                 .with("file", written.file())
                                 .with("events", written.events()));

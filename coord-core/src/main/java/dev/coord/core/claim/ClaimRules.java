@@ -14,6 +14,7 @@ import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.json.Json;
 import dev.coord.core.pattern.PathPattern;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.task.TaskId;
 import java.time.Duration;
@@ -65,7 +66,8 @@ public final class ClaimRules {
     /** Removes a task's claim, if it is still there. */
     public static void free(Tx tx, ClaimId id, boolean expired) {
         tx.get(ClaimTable.row(tx, id))
-                .ifPresent(claim -> ClaimTable.remove(tx, claim, expired ? "ClaimExpired" : "ClaimReleased"));
+                .ifPresent(claim ->
+                        ClaimTable.remove(tx, claim, expired ? EventKinds.CLAIM_EXPIRED : EventKinds.CLAIM_RELEASED));
     }
 
     /** Returns the repositories that have claims. */
@@ -124,14 +126,14 @@ public final class ClaimRules {
             }
             ClaimRecord renewed = claim.endingWith(tx.after(ttl), null);
             ClaimTable.replace(tx, claim, renewed);
-            tx.emit(ClaimTable.event("ClaimRenewed", renewed));
+            tx.emit(ClaimTable.event(EventKinds.CLAIM_RENEWED, renewed));
             return Outcome.ok(renewed.info(renewed.expiresAt()));
         });
     }
 
     static Outcome<ClaimInfo> release(Tx tx, ClaimId id) {
         return own(tx, id).map(claim -> {
-            ClaimTable.remove(tx, claim, "ClaimReleased");
+            ClaimTable.remove(tx, claim, EventKinds.CLAIM_RELEASED);
             return claim.info(tx.now());
         });
     }
@@ -228,7 +230,7 @@ public final class ClaimRules {
     }
 
     private static NewEvent conflict(@Nullable TaskId task, List<Overlap> overlaps, boolean refused) {
-        return NewEvent.event("claim", "ClaimConflict")
+        return NewEvent.event("claim", EventKinds.CLAIM_CONFLICT)
                 .with("task", task)
                 .with("refused", refused)
                 .with("overlaps", overlaps);

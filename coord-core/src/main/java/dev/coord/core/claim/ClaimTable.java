@@ -9,6 +9,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import java.time.Duration;
@@ -47,7 +48,7 @@ final class ClaimTable {
                         .filter(info -> info.expiresAt() == null || !tx.hasPassed(info.expiresAt()));
         if (live.isEmpty()) {
             tx.evenIfRefused(() -> {
-                remove(tx, claim, "ClaimExpired");
+                remove(tx, claim, EventKinds.CLAIM_EXPIRED);
                 if (claim.task() == null) {
                     tx.putFor(
                             LAPSED.at(tx.repository(), claim.agent(), id),
@@ -101,7 +102,7 @@ final class ClaimTable {
     static void add(Tx tx, ClaimRecord claim) {
         replace(tx, null, claim);
         ClaimIndex.add(tx, claim);
-        tx.emit(event("ClaimDeclared", claim));
+        tx.emit(event(EventKinds.CLAIM_DECLARED, claim));
     }
 
     static void remove(Tx tx, ClaimRecord claim, String kind) {

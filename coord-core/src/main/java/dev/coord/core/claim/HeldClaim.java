@@ -9,6 +9,7 @@ import dev.coord.claim.ClaimInfo;
 import dev.coord.claim.Claims;
 import dev.coord.claim.Overlap;
 import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Session;
 import dev.coord.core.lease.GrantKeeper;
 import java.time.Duration;
 import java.util.List;
@@ -24,13 +25,13 @@ final class HeldClaim implements Claim {
     private volatile Duration ttl;
     private volatile boolean knownToBeOver;
 
-    HeldClaim(Engine engine, Claims claims, GrantedClaim declared, Duration ttl) {
-        this.engine = engine;
+    HeldClaim(Session session, Claims claims, GrantedClaim declared, Duration ttl) {
+        this.engine = session.engine();
         this.claims = claims;
         this.declared = declared;
         this.info = declared.claim();
         this.ttl = ttl;
-        this.keeper = new GrantKeeper(engine, "Claim " + info.id(), requireNonNull(info.expiresAt()), ttl, false);
+        this.keeper = new GrantKeeper(session, "Claim " + info.id(), requireNonNull(info.expiresAt()), ttl, false);
     }
 
     @Override

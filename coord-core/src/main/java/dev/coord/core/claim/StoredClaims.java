@@ -38,8 +38,7 @@ public final class StoredClaims implements Claims {
 
     /** The answer to a repeat is the first one, and that claim may since have been renewed, or ended. */
     private Claim handle(GrantedClaim answer, Duration ttl) {
-        HeldClaim claim =
-                new HeldClaim(session.engine(), new StoredClaims(session.withRequestId(null), reader), answer, ttl);
+        HeldClaim claim = new HeldClaim(session, new StoredClaims(session.withRequestId(null), reader), answer, ttl);
         session.readIfRepeatable(tx -> ClaimRules.own(tx, answer.claim().id()).map(live -> live.info(live.expiresAt())))
                 .ifPresent(now -> claim.note(now, ttl));
         return claim;

@@ -179,6 +179,9 @@ final class CommitLoop<T> {
             return Optional.empty();
         }
         engine.watcher.changed(commit, revision.getAsLong());
+        for (NewEvent event : tx.changes(attempt.outcome()).events) {
+            ActivityLog.committed(event, caller, revision.getAsLong());
+        }
         return Optional.of(attempt.appliedAt(revision.getAsLong(), commit));
     }
 

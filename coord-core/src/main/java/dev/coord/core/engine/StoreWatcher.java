@@ -125,8 +125,8 @@ final class StoreWatcher {
                     connection.platform.park(WHILE_ALONE.toNanos());
                 }
             } catch (InterruptedException | RuntimeException e) {
-                LOG.debug("Waiting on the store failed; each waiter will ask it itself", e);
                 if (connection.isOpen()) {
+                    LOG.debug("Waiting on the store failed; each waiter will ask it itself", e);
                     connection.platform.park(AFTER_FAILURE.toNanos());
                 }
                 wakeAll();

@@ -10,6 +10,7 @@ import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
+import dev.coord.event.EventKinds;
 import dev.coord.flag.Flag;
 import dev.coord.flag.Flags;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class StoredFlags implements Flags {
             }
             Flag flag = new Flag(key, value, version + 1, tx.agent(), tx.now());
             tx.put(row, flag);
-            tx.emit(NewEvent.event("flag", "FlagSet")
+            tx.emit(NewEvent.event("flag", EventKinds.FLAG_SET)
                     .with("key", key)
                     .with("value", value)
                     .with("version", flag.version()));

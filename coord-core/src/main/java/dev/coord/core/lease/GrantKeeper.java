@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.coord.CoordException;
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.core.engine.ActivityLog;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Engine;
+import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Timers;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +30,7 @@ public final class GrantKeeper {
     private static final int RETRIES_IN_A_TTL = 20;
 
     private final Engine engine;
+    private final String agent;
     private final String what;
     private final boolean revivable;
     private Instant expiresAt;
@@ -43,8 +46,9 @@ public final class GrantKeeper {
      * @param what names the grant in a message
      * @param revivable whether a renewal can succeed after the deadline, so that only a refusal means a loss
      */
-    public GrantKeeper(Engine engine, Object what, Instant expiresAt, Duration ttl, boolean revivable) {
-        this.engine = engine;
+    public GrantKeeper(Session session, Object what, Instant expiresAt, Duration ttl, boolean revivable) {
+        this.engine = session.engine();
+        this.agent = session.caller().agent();
         this.what = what.toString();
         this.expiresAt = expiresAt;
         this.ttl = ttl;
@@ -80,6 +84,7 @@ public final class GrantKeeper {
             loss = reason;
             toTell = List.copyOf(listeners);
         }
+        ActivityLog.lost(agent, what, reason.message());
         toTell.forEach(listener -> listener.accept(reason));
     }
 

@@ -33,7 +33,7 @@ public final class HeldLease implements Lease {
         this.granting = session;
         this.session = session.withRequestId(null);
         this.grant = grant;
-        this.keeper = new GrantKeeper(session.engine(), grant.resource(), grant.expiresAt(), grant.ttl(), false);
+        this.keeper = new GrantKeeper(session, grant.resource(), grant.expiresAt(), grant.ttl(), false);
     }
 
     /** Returns the handle of the answer to a request. If that was a repeat, the grant may since have been renewed, or ended. */

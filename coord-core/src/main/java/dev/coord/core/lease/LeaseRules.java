@@ -11,6 +11,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.task.TaskId;
@@ -34,7 +35,7 @@ public final class LeaseRules {
     public static Optional<Grant> live(Tx tx, Resource resource) {
         Optional<Grant> grant = tx.get(row(tx, resource));
         if (grant.isPresent() && tx.hasPassed(grant.get().expiresAt())) {
-            tx.evenIfRefused(() -> end(tx, grant.get(), "LeaseExpired"));
+            tx.evenIfRefused(() -> end(tx, grant.get(), EventKinds.LEASE_EXPIRED));
             return Optional.empty();
         }
         return grant;
@@ -63,23 +64,25 @@ public final class LeaseRules {
     /** Grants a free resource to the caller. */
     public static Outcome<Grant> grant(Tx tx, Resource resource, Duration ttl, @Nullable TaskId task) {
         return grant(
-                tx, new Grant(resource, tx.agent(), tx.token(), tx.now(), tx.after(ttl), ttl, task), "LeaseGranted");
+                tx,
+                new Grant(resource, tx.agent(), tx.token(), tx.now(), tx.after(ttl), ttl, task),
+                EventKinds.LEASE_GRANTED);
     }
 
     /** Grants a free resource again under an earlier token. Only a task's rules may do so, having seen no grant since. */
     public static Outcome<Grant> revive(Tx tx, Grant earlier, Duration ttl) {
-        return grant(tx, lasting(tx, earlier, ttl), "LeaseRevived");
+        return grant(tx, lasting(tx, earlier, ttl), EventKinds.LEASE_REVIVED);
     }
 
     /** Extends a live lease, by its own TTL unless one is given. An expired one stays expired, even if nobody has taken it. */
     public static Outcome<Grant> renew(Tx tx, Resource resource, Token token, @Nullable Duration ttl) {
         return heldWith(tx, resource, token)
-                .map(grant -> store(tx, lasting(tx, grant, ttl == null ? grant.ttl() : ttl), "LeaseRenewed"));
+                .map(grant -> store(tx, lasting(tx, grant, ttl == null ? grant.ttl() : ttl), EventKinds.LEASE_RENEWED));
     }
 
     /** Frees a resource for the holder of its token. */
     public static Outcome<Grant> release(Tx tx, Resource resource, Token token) {
-        return heldWith(tx, resource, token).map(grant -> end(tx, grant, "LeaseReleased"));
+        return heldWith(tx, resource, token).map(grant -> end(tx, grant, EventKinds.LEASE_RELEASED));
     }
 
     /** Returns the repositories that have a grant of their own. */

@@ -9,6 +9,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.message.Assumption;
 import dev.coord.message.Message;
 import dev.coord.message.MessageId;
@@ -49,7 +50,7 @@ public final class StoredMessages implements Messages {
                                             .toList());
                             tx.put(row(to, id), message);
                             tx.bump(inbox(to));
-                            tx.emit(NewEvent.event("message", "MessageSent")
+                            tx.emit(NewEvent.event("message", EventKinds.MESSAGE_SENT)
                                     .with("message", id)
                                     .with("to", to));
                             return Outcome.ok(message);
@@ -76,7 +77,7 @@ public final class StoredMessages implements Messages {
                     Optional<MessageRecord> found = tx.get(row(tx.agent(), id));
                     found.ifPresent(message -> {
                         tx.delete(row(tx.agent(), id));
-                        tx.emit(NewEvent.event("message", "MessageAcknowledged")
+                        tx.emit(NewEvent.event("message", EventKinds.MESSAGE_ACKNOWLEDGED)
                                 .with("message", id)
                                 .with("from", message.from())
                                 .with(

@@ -11,6 +11,7 @@ import dev.coord.core.engine.Selection;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import java.time.Duration;
@@ -143,7 +144,7 @@ final class MutexRules {
                 mine.orElseGet(() -> new PlaceInLine(ticketId, tx.agent(), tx.token(), tx.now(), tx.now()));
         if (mine.isEmpty()) {
             tx.bump(guard());
-            tx.emit(NewEvent.event("mutex", "MutexWaitStarted").with("resource", mutex.name()));
+            tx.emit(NewEvent.event("mutex", EventKinds.MUTEX_WAIT_STARTED).with("resource", mutex.name()));
         }
         if (!tx.now().isBefore(refreshAt(ticket))) {
             ticket = new PlaceInLine(ticketId, ticket.agent(), ticket.place(), ticket.since(), tx.after(ticketTtl));
@@ -158,7 +159,7 @@ final class MutexRules {
 
     private void remove(Tx tx, PlaceInLine ticket, String how) {
         tx.delete(row(ticket.id()));
-        tx.emit(NewEvent.event("mutex", "MutexWaitEnded")
+        tx.emit(NewEvent.event("mutex", EventKinds.MUTEX_WAIT_ENDED)
                 .with("resource", mutex.name())
                 .with("waiter", ticket.agent())
                 .with("result", how)

@@ -9,6 +9,7 @@ import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.queue.EntryRecord.Borrowed;
 import dev.coord.core.task.BranchRules;
 import dev.coord.core.task.TaskRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
@@ -54,7 +55,7 @@ public final class Admission {
                     return QueueRules.tooLate(open, EntryState.LANDING);
                 }
                 tables.finish(open, EntryState.WITHDRAWN, null, null);
-                tx.emit(open.event("EntryWithdrawn").with("replacedBy", proposal.commit()));
+                tx.emit(open.event(EventKinds.ENTRY_WITHDRAWN).with("replacedBy", proposal.commit()));
             } else if (sameTarget) {
                 others.add(open);
             }
@@ -88,7 +89,7 @@ public final class Admission {
             }
         }
         tables.put(entry);
-        tx.emit(entry.event("EntrySubmitted").with("priority", priority));
+        tx.emit(entry.event(EventKinds.ENTRY_SUBMITTED).with("priority", priority));
         return Outcome.ok(entry.id());
     }
 

@@ -12,6 +12,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.queue.plan.Candidate;
 import dev.coord.core.queue.plan.Plan;
 import dev.coord.core.queue.plan.Planner;
+import dev.coord.event.EventKinds;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.WaitingFor;
@@ -96,7 +97,7 @@ final class CheckPipeline {
                 commit -> state.progress().verdictOn(commit, settings.requiredChecks()));
         for (Candidate doomed : plan.cancel()) {
             runs.cancel(doomed);
-            events.add(event("CheckCancelled", doomed));
+            events.add(event(EventKinds.CHECK_CANCELLED, doomed));
         }
         plan.start().forEach(this::start);
         return plan;
@@ -185,13 +186,13 @@ final class CheckPipeline {
                 () -> isControl ? scopes.forControl(inQuestion) : scopes.needed(tip, commit),
                 settings.setup(),
                 ran -> scopes.passed(commit, ran));
-        events.add(event("CheckStarted", candidate)
+        events.add(event(EventKinds.CHECK_STARTED, candidate)
                 .with("entries", candidate.line().stream().map(Candidate::entry).toList()));
     }
 
     private void takeIn(CheckRuns.Ended ended) {
         CheckResult result = ended.result();
-        events.add(event("CheckFinished", ended.candidate())
+        events.add(event(EventKinds.CHECK_FINISHED, ended.candidate())
                 .with("verdict", Verdicts.word(result.verdict()))
                 .with("check", result.verdict().isPass() ? null : result.check())
                 .with("log", result.log())
@@ -207,7 +208,7 @@ final class CheckPipeline {
             if (flakes.size() < MOST_FLAKY_NAMES || flakes.containsKey(flake.check())) {
                 flakes.merge(flake.check(), 1, Integer::sum);
             }
-            events.add(event("CheckFlaked", ended.candidate())
+            events.add(event(EventKinds.CHECK_FLAKED, ended.candidate())
                     .with("check", flake.check())
                     .with("log", flake.log()));
         });

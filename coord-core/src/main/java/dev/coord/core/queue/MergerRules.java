@@ -8,6 +8,7 @@ import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.task.TaskRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
@@ -55,7 +56,7 @@ record MergerRules(String target, Token token) {
             }
         }
         tables.put(target, control.withIntent(intent));
-        tx.emit(QueueTables.event("LandingBegun", target)
+        tx.emit(QueueTables.event(EventKinds.LANDING_BEGUN, target)
                 .with("from", move.from())
                 .with("to", move.to())
                 .with("entries", intent.entries())
@@ -81,7 +82,7 @@ record MergerRules(String target, Token token) {
             if (i < arrived.size()) {
                 landed(tx, entry, arrived.get(i), intent.landing().move().to());
             } else {
-                tx.emit(entry.event("EntryRequeued"));
+                tx.emit(entry.event(EventKinds.ENTRY_REQUEUED));
             }
         }
         return Outcome.ok(true);
@@ -89,7 +90,9 @@ record MergerRules(String target, Token token) {
 
     static void landed(Tx tx, EntryRecord entry, CommitId commit, @Nullable CommitId checked) {
         new QueueTables(tx).finish(entry, EntryState.LANDED, commit, null);
-        tx.emit(entry.event("EntryLanded").with("landedCommit", commit).with("checkedCommit", checked));
+        tx.emit(entry.event(EventKinds.ENTRY_LANDED)
+                .with("landedCommit", commit)
+                .with("checkedCommit", checked));
         entry.ownTask().ifPresent(task -> TaskRules.landed(tx, task, entry.id(), commit));
     }
 
@@ -103,7 +106,7 @@ record MergerRules(String target, Token token) {
         if (!log.isEmpty()) {
             tx.put(tables.log(id), log);
         }
-        tx.emit(entry.event("EntryRejected")
+        tx.emit(entry.event(EventKinds.ENTRY_REJECTED)
                 .with("reason", rejection.reason())
                 .with("summary", rejection.summary())
                 .with("files", rejection.files().isEmpty() ? null : rejection.files()));
@@ -118,7 +121,7 @@ record MergerRules(String target, Token token) {
             tables.put(entry.withBorrowed(entry.borrowed().stream()
                     .filter(borrowed -> !borrowed.commit().equals(commit))
                     .toList()));
-            tx.emit(entry.event("DependencyLanded").with("dependency", commit));
+            tx.emit(entry.event(EventKinds.DEPENDENCY_LANDED).with("dependency", commit));
         });
         return Outcome.ok(true);
     }
@@ -134,7 +137,8 @@ record MergerRules(String target, Token token) {
                         .toList()));
         events.forEach(tx::emit);
         if ((before.red() == null) != (progress.red() == null)) {
-            tx.emit(QueueTables.event(progress.red() == null ? "TargetNoLongerRed" : "TargetRed", target)
+            tx.emit(QueueTables.event(
+                            progress.red() == null ? EventKinds.TARGET_NO_LONGER_RED : EventKinds.TARGET_RED, target)
                     .with("summary", progress.red()));
         }
         return Outcome.ok(true);

@@ -3,6 +3,7 @@ package dev.coord.core.queue;
 import dev.coord.CommitId;
 import dev.coord.Outcome;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Review;
 import dev.coord.queue.Verdict;
@@ -19,7 +20,7 @@ final class PullRequestRules {
     static Outcome<Boolean> reviewed(Tx tx, EntryId id, List<Review> reviews) {
         return change(tx, id, entry -> {
             new QueueTables(tx).put(entry.withHostedReviews(reviews));
-            tx.emit(entry.event("PullRequestReviewed")
+            tx.emit(entry.event(EventKinds.PULL_REQUEST_REVIEWED)
                     .with("approvedBy", reviewers(reviews, true))
                     .with("objectedBy", reviewers(reviews, false)));
         });

@@ -9,6 +9,7 @@ import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.TaskRules;
+import dev.coord.event.EventKinds;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.EntryState;
 import dev.coord.queue.QueueSettings;
@@ -34,7 +35,7 @@ public final class QueueRules {
         }
         return changeable(tx, entry).map(open -> {
             tables.finish(open, EntryState.WITHDRAWN, null, null);
-            tx.emit(open.event("EntryWithdrawn"));
+            tx.emit(open.event(EventKinds.ENTRY_WITHDRAWN));
             open.ownTask().ifPresent(task -> TaskRules.withdrawn(tx, task, id));
             return id;
         });
@@ -54,7 +55,7 @@ public final class QueueRules {
                         tx.agent() + " is not in queue.reviewers of " + entry.target() + ".",
                         "Ask one of: " + String.join(", ", settings.reviewers()));
             }
-            return review(tx, entry, new Review(tx.agent(), null, tx.now()), entry.event("EntryApproved"));
+            return review(tx, entry, new Review(tx.agent(), null, tx.now()), entry.event(EventKinds.ENTRY_APPROVED));
         });
     }
 
@@ -64,7 +65,7 @@ public final class QueueRules {
                         tx,
                         entry,
                         new Review(tx.agent(), reason, tx.now()),
-                        entry.event("EntryObjected").with("reason", reason)));
+                        entry.event(EventKinds.ENTRY_OBJECTED).with("reason", reason)));
     }
 
     static Outcome<EntryRecord> revoke(Tx tx, EntryId id) {
@@ -74,7 +75,7 @@ public final class QueueRules {
                         tx.agent() + " has neither approved nor objected to entry " + id + ".",
                         "Name the reviewer with --agent.");
             }
-            return review(tx, entry, null, entry.event("ReviewRevoked"));
+            return review(tx, entry, null, entry.event(EventKinds.REVIEW_REVOKED));
         });
     }
 
@@ -99,7 +100,7 @@ public final class QueueRules {
         }
         tables.put(target, progress.withReports(reports));
         tables.announce();
-        tx.emit(QueueTables.event("CheckReported", target)
+        tx.emit(QueueTables.event(EventKinds.CHECK_REPORTED, target)
                 .with("candidate", commit)
                 .with("check", check)
                 .with("verdict", Verdicts.word(verdict)));
@@ -113,7 +114,7 @@ public final class QueueRules {
             return Outcome.ok(false);
         }
         tables.put(target, control.withPause(pause));
-        tx.emit(QueueTables.event("QueuePaused", target)
+        tx.emit(QueueTables.event(EventKinds.QUEUE_PAUSED, target)
                 .with("reason", pause.reason())
                 .with("untilResumed", pause.untilResumed()));
         return Outcome.ok(true);
@@ -123,7 +124,7 @@ public final class QueueRules {
         QueueTables tables = new QueueTables(tx);
         QueueControl control = tables.control(target);
         tables.put(target, control.resumed());
-        tx.emit(QueueTables.event("QueueResumed", target).with("was", control.pausedFor()));
+        tx.emit(QueueTables.event(EventKinds.QUEUE_RESUMED, target).with("was", control.pausedFor()));
         return Outcome.ok(true);
     }
 

@@ -334,8 +334,8 @@ final class RunningMerger implements Merger {
                                     return closing.isRaised();
                                 });
             } catch (CoordException e) {
-                LOG.debug("The merger of {} polls until it can wait on the store again", context.target(), e);
                 if (e.code() != ErrorCode.INTERRUPTED) {
+                    LOG.debug("The merger of {} polls until it can wait on the store again", context.target(), e);
                     closing.await(context.options().poll());
                 }
             }

@@ -10,6 +10,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.spi.text.RefNames;
@@ -82,7 +83,7 @@ public final class BranchRules {
     static void free(Tx tx, String name) {
         tx.get(row(tx, ALLOCATED, name)).ifPresent(branch -> {
             tx.delete(row(tx, ALLOCATED, name));
-            tx.emit(event("BranchReleased", branch));
+            tx.emit(event(EventKinds.BRANCH_RELEASED, branch));
         });
     }
 
@@ -134,7 +135,7 @@ public final class BranchRules {
     private static Branch record(Tx tx, TaskId task, String name) {
         Branch branch = new Branch(name, task, tx.agent(), tx.now());
         tx.put(row(tx, ALLOCATED, name), branch);
-        tx.emit(event("BranchAllocated", branch));
+        tx.emit(event(EventKinds.BRANCH_ALLOCATED, branch));
         return branch;
     }
 

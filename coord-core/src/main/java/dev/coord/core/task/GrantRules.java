@@ -12,6 +12,7 @@ import dev.coord.core.claim.GrantedClaim;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
@@ -76,7 +77,7 @@ public final class GrantRules {
             draft.entry = entry;
         });
         Optional.ofNullable(task.lastHolding().claim()).ifPresent(claim -> ClaimRules.tie(tx, claim, null));
-        tx.emit(TaskTable.event("TaskSubmitted", task).with("entry", entry));
+        tx.emit(TaskTable.event(EventKinds.TASK_SUBMITTED, task).with("entry", entry));
     }
 
     /**
@@ -277,7 +278,7 @@ public final class GrantRules {
                         .clear();
             });
             tx.put(TaskTable.BY_AGENT.at(tx.repository(), tx.agent()), task.id());
-            tx.emit(TaskTable.event("TaskStarted", held)
+            tx.emit(TaskTable.event(EventKinds.TASK_STARTED, held)
                     .with("scheduled", terms.task() == null)
                     .with("inherits", task.branches().stream().findFirst().orElse(null)));
             return describe(tx, held, lease, claim.map(GrantedClaim::overlaps).orElse(List.of()), false);
@@ -291,7 +292,7 @@ public final class GrantRules {
         }
         Outcome<Grant> revived = LeaseRules.revive(tx, holding.lease(), ttl);
         Outcome<TaskGrant> outcome = revived.flatMap(lease -> {
-            tx.emit(TaskTable.event("TaskRevived", task));
+            tx.emit(TaskTable.event(EventKinds.TASK_REVIVED, task));
             if (task.state() == TaskState.SUBMITTED) {
                 return Outcome.ok(describe(tx, task, lease, List.of(), true));
             }
@@ -346,7 +347,7 @@ public final class GrantRules {
         TaskRules.lease(tx, task).ifPresent(lease -> LeaseRules.release(tx, lease.resource(), lease.token()));
         TaskRecord released = TaskTable.change(
                 tx, task, draft -> draft.holding = task.lastHolding().marked(true, failure != null));
-        tx.emit(TaskTable.event("TaskReleased", released).with("failure", failure));
+        tx.emit(TaskTable.event(EventKinds.TASK_RELEASED, released).with("failure", failure));
         return task.state() == TaskState.HELD ? TaskRules.reopen(tx, released, tx.now()) : released;
     }
 

@@ -8,6 +8,7 @@ import dev.coord.Outcome;
 import dev.coord.Remedy;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
@@ -78,7 +79,7 @@ final class GraphRules {
         long order = tx.cursor();
         for (TaskSpec spec : specs) {
             define(tx, null, TaskRecord.create(spec, order++), spec);
-            tx.emit(NewEvent.event("task", "TaskAdded")
+            tx.emit(NewEvent.event("task", EventKinds.TASK_ADDED)
                     .with("task", spec.id())
                     .with("title", spec.title())
                     .with("after", spec.after()));
@@ -97,7 +98,7 @@ final class GraphRules {
                 .forEach(dependency -> tx.delete(TaskTable.DEPENDENTS.at(tx.repository(), dependency, task.id())));
         credit(tx, List.of(task.spec()), -1);
         credit(tx, List.of(spec), 1);
-        tx.emit(NewEvent.event("task", "TaskChanged")
+        tx.emit(NewEvent.event("task", EventKinds.TASK_CHANGED)
                 .with("task", spec.id())
                 .with("title", spec.title())
                 .with("after", spec.after()));
@@ -113,8 +114,8 @@ final class GraphRules {
             TaskTable.find(tx, id)
                     .map(task -> TaskTable.change(tx, task, draft -> draft.waitingFor.remove(done)))
                     .filter(task -> task.state() == TaskState.READY)
-                    .ifPresent(task ->
-                            tx.emit(NewEvent.event("task", "TaskUnblocked").with("task", id)));
+                    .ifPresent(task -> tx.emit(
+                            NewEvent.event("task", EventKinds.TASK_UNBLOCKED).with("task", id)));
         }
     }
 

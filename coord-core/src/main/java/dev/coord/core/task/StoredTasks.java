@@ -12,6 +12,7 @@ import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.json.Json;
+import dev.coord.event.EventKinds;
 import dev.coord.queue.EntryId;
 import dev.coord.task.Choice;
 import dev.coord.task.Task;
@@ -160,7 +161,7 @@ public final class StoredTasks implements Tasks {
             if (task.state() != TaskState.PARKED && task.state() != TaskState.CANCELLED) {
                 return Outcome.refused(GrantRules.unavailable(tx, task));
             }
-            tx.emit(NewEvent.event("task", "TaskRetried").with("task", id));
+            tx.emit(NewEvent.event("task", EventKinds.TASK_RETRIED).with("task", id));
             return Outcome.ok(TaskTable.change(tx, task, draft -> {
                 draft.state = TaskState.READY;
                 draft.failures = 0;

@@ -6,6 +6,7 @@ import dev.coord.Remedy;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
@@ -112,7 +113,7 @@ public final class TaskRules {
         Instant expiry = peekLease(tx, task).map(Grant::expiresAt).orElse(tx.now());
         if (lease(tx, task).isEmpty()) {
             tx.evenIfRefused(() -> {
-                tx.emit(TaskTable.event("TaskLapsed", task));
+                tx.emit(TaskTable.event(EventKinds.TASK_LAPSED, task));
                 reopen(tx, task, expiry);
             });
         }
@@ -171,7 +172,7 @@ public final class TaskRules {
         int failures = task.failures() + (countsAsFailure(holding) ? 1 : 0);
         boolean parked = countsAsFailure(holding) && failures >= holding.maxAttempts();
         if (parked) {
-            tx.emit(TaskTable.event("TaskParked", task).with("failures", failures));
+            tx.emit(TaskTable.event(EventKinds.TASK_PARKED, task).with("failures", failures));
         }
         return TaskTable.change(tx, task, draft -> {
             draft.state = parked ? TaskState.PARKED : TaskState.READY;
@@ -198,7 +199,7 @@ public final class TaskRules {
                     ? null
                     : holding.withClaim(null).ended(task.isActive() ? tx.now() : holding.endedAt());
         });
-        tx.emit(TaskTable.event(state == TaskState.DONE ? "TaskDone" : "TaskCancelled", finished)
+        tx.emit(TaskTable.event(state == TaskState.DONE ? EventKinds.TASK_DONE : EventKinds.TASK_CANCELLED, finished)
                 .with("commit", task.landedCommit()));
         if (state == TaskState.DONE) {
             GraphRules.unblockDependents(tx, task.id());
@@ -208,7 +209,7 @@ public final class TaskRules {
 
     private static void handBack(Tx tx, TaskRecord task) {
         LatestGrant holding = task.lastHolding();
-        tx.emit(TaskTable.event("TaskReturned", task).with("entry", task.entry()));
+        tx.emit(TaskTable.event(EventKinds.TASK_RETURNED, task).with("entry", task.entry()));
         if (lease(tx, task).isEmpty()) {
             reopen(tx, task, tx.now());
             return;

@@ -12,6 +12,7 @@ import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.mutex.StoredMutex;
 import dev.coord.core.task.GrantRules;
+import dev.coord.event.EventKinds;
 import dev.coord.spi.store.Commit;
 import dev.coord.spi.store.Read;
 import dev.coord.spi.store.Snapshot;
@@ -38,7 +39,7 @@ record Recovery(Session session) {
         int ended = endGrants();
         session.update(tx -> {
             tx.put(StoreFormat.ROW, StoreFormat.read(tx).afterRecoveryAt(revision));
-            tx.emit(NewEvent.event("store", "StoreRecovered")
+            tx.emit(NewEvent.event("store", EventKinds.STORE_RECOVERED)
                     .with("revision", revision)
                     .with("grantsEnded", ended));
             return Outcome.ok(true);

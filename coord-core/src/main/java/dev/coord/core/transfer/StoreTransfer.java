@@ -6,6 +6,7 @@ import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.HeapLimit;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.StoreFormat;
+import dev.coord.event.EventKinds;
 import dev.coord.spi.store.EventPage;
 import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Range;
@@ -50,7 +51,7 @@ public final class StoreTransfer {
             StoreFormat format = StoreFormat.read(tx);
             if (!format.sealed()) {
                 tx.put(StoreFormat.ROW, format.withSeal(true));
-                tx.emit(NewEvent.event("store", "StoreSealed"));
+                tx.emit(NewEvent.event("store", EventKinds.STORE_SEALED));
             }
             return Outcome.ok(true);
         });

@@ -4,6 +4,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.watch.Alert;
 import dev.coord.watch.AlertReceiver;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class AlertOutbox {
     static void add(Tx tx, Alert alert) {
         Pending pending = new Pending(alert, List.of(), Map.of());
         tx.put(pending.row(), pending);
-        tx.emit(event("AlertRaised", alert).with("title", alert.title()));
+        tx.emit(event(EventKinds.ALERT_RAISED, alert).with("title", alert.title()));
     }
 
     static List<Pending> pending(Tx tx) {
@@ -56,7 +57,7 @@ final class AlertOutbox {
 
     static void drop(Tx tx, Pending pending) {
         tx.delete(pending.row());
-        tx.emit(event("AlertDropped", pending.alert));
+        tx.emit(event(EventKinds.ALERT_DROPPED, pending.alert));
     }
 
     /** Offers each receiver what it lacks, and returns how many alerts have left the outbox. */
@@ -110,7 +111,7 @@ final class AlertOutbox {
         Pending pending = tx.get(row).orElseThrow();
         List<String> takenBy =
                 Stream.concat(pending.takenBy.stream(), Stream.of(name)).toList();
-        tx.emit(event("AlertDelivered", pending.alert).with("receiver", name));
+        tx.emit(event(EventKinds.ALERT_DELIVERED, pending.alert).with("receiver", name));
         boolean byAll = takenBy.containsAll(receivers.keySet());
         if (byAll) {
             tx.delete(row);
@@ -123,7 +124,7 @@ final class AlertOutbox {
     private static void failed(Tx tx, Row<Pending> row, String name) {
         Pending pending = tx.get(row).orElseThrow();
         if (pending.failuresOf(name) == 0) {
-            tx.emit(event("AlertDelayed", pending.alert).with("receiver", name));
+            tx.emit(event(EventKinds.ALERT_DELAYED, pending.alert).with("receiver", name));
         }
         Map<String, Integer> failures = new TreeMap<>(pending.failures);
         failures.merge(name, 1, Integer::sum);

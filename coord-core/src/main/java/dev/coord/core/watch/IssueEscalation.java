@@ -6,6 +6,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.watch.IncidentId;
 import dev.coord.watch.IssueTracker;
 import java.time.Duration;
@@ -83,7 +84,7 @@ final class IssueEscalation {
             tracker.close(issue, errand.receipt);
             role.commit(tx -> {
                 tx.delete(errand.row());
-                tx.emit(event("IssueClosed", errand).with("issue", issue));
+                tx.emit(event(EventKinds.ISSUE_CLOSED, errand).with("issue", issue));
             });
         }
     }
@@ -117,7 +118,9 @@ final class IssueEscalation {
             tx.put(errand.row(), new Errand(errand.draft, errand.triedAt, issue.id(), errand.receipt));
             IncidentRecord.find(tx, errand.draft.incident)
                     .ifPresent(incident -> tx.put(incident.row(), incident.withIssue(issue.url())));
-            tx.emit(event("IssueOpened", errand).with("issue", issue.id()).with("url", issue.url()));
+            tx.emit(event(EventKinds.ISSUE_OPENED, errand)
+                    .with("issue", issue.id())
+                    .with("url", issue.url()));
         });
         return issue.id();
     }

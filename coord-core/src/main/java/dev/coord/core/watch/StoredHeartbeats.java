@@ -8,6 +8,7 @@ import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.watch.Expectation;
 import dev.coord.watch.Heartbeat;
 import dev.coord.watch.Heartbeats;
@@ -30,7 +31,7 @@ public final class StoredHeartbeats implements Heartbeats {
         return session.request(Request.of("heartbeat", Tick.class, heartbeat), tx -> {
                     StreamRecord stream = orUnheard(tx, heartbeat.stream()).after(heartbeat, tx.now());
                     tx.put(stream.row(), stream);
-                    tx.emit(event("Heartbeat", stream)
+                    tx.emit(event(EventKinds.HEARTBEAT, stream)
                             .with("failed", heartbeat.failed())
                             .with("note", heartbeat.note()));
                     return Outcome.ok(
@@ -45,7 +46,7 @@ public final class StoredHeartbeats implements Heartbeats {
         return session.request(Request.of("expect", StreamStatus.class, expectation), tx -> {
                     StreamRecord stream = orUnheard(tx, expectation.stream()).expecting(expectation, tx.now());
                     tx.put(stream.row(), stream);
-                    tx.emit(event("StreamExpected", stream).with("maxSilence", expectation.maxSilence()));
+                    tx.emit(event(EventKinds.STREAM_EXPECTED, stream).with("maxSilence", expectation.maxSilence()));
                     return Outcome.ok(stream.status(tx.now()));
                 })
                 .orElseThrow();
@@ -82,7 +83,7 @@ public final class StoredHeartbeats implements Heartbeats {
 
     static void forget(Tx tx, StreamRecord stream) {
         tx.delete(stream.row());
-        tx.emit(event("StreamForgotten", stream));
+        tx.emit(event(EventKinds.STREAM_FORGOTTEN, stream));
     }
 
     static void requireCheapWrites(Session session) {

@@ -8,6 +8,7 @@ import dev.coord.Remedy;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.watch.Alert;
 import dev.coord.watch.Incident;
 import dev.coord.watch.IncidentId;
@@ -59,7 +60,7 @@ public final class StoredIncidents implements Incidents {
             if (incident.acknowledgedBy() == null) {
                 incident = incident.acknowledged(tx.agent());
                 tx.put(incident.row(), incident);
-                tx.emit(incident.event("IncidentAcknowledged"));
+                tx.emit(incident.event(EventKinds.INCIDENT_ACKNOWLEDGED));
             }
             return Outcome.ok(incident.toIncident());
         });

@@ -146,7 +146,9 @@ public final class StoredWatchdog implements Watchdog {
         try {
             return sweep();
         } catch (CoordException e) {
-            LOG.debug("A sweep failed", e);
+            if (!closed.isRaised()) {
+                LOG.debug("A sweep failed", e);
+            }
             return Outcome.refused(Refusal.of(e));
         }
     }

@@ -4,6 +4,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.watch.Alert;
 import dev.coord.watch.WatchdogSettings;
 import java.time.Duration;
@@ -73,7 +74,8 @@ final class SweepRule {
         if (!tx.hasPassed(last.overdueAt().plusMillis(1))) {
             return last.wokeAt();
         }
-        tx.emit(NewEvent.event("watchdog", "WatchdogWoke").with("gap", Duration.between(last.at(), tx.now())));
+        tx.emit(NewEvent.event("watchdog", EventKinds.WATCHDOG_WOKE)
+                .with("gap", Duration.between(last.at(), tx.now())));
         return tx.now();
     }
 
@@ -91,7 +93,9 @@ final class SweepRule {
                 StreamRecord.Suspicion suspicion = stream.silence().suspicion();
                 if (suspicion != null
                         && (suspicion.probes() == 0 || stream.silence().down())) {
-                    tx.emit(NewEvent.event("watchdog", stream.silence().down() ? "StreamDown" : "StreamSilent")
+                    tx.emit(NewEvent.event(
+                                    "watchdog",
+                                    stream.silence().down() ? EventKinds.STREAM_DOWN : EventKinds.STREAM_SILENT)
                             .with("stream", stream.name())
                             .with("host", stream.host()));
                 }
@@ -112,13 +116,13 @@ final class SweepRule {
                         .orElseGet(() -> newIncident(stream));
                 store(incident.joinedBy(stream.name()));
                 if (paged.contains(incident.number())) {
-                    tx.emit(incident.event("IncidentJoined").with("stream", stream.name()));
+                    tx.emit(incident.event(EventKinds.INCIDENT_JOINED).with("stream", stream.name()));
                 }
             }
         }
         for (IncidentRecord incident : incidents.values()) {
             if (!paged.contains(incident.number())) {
-                tx.emit(incident.event("IncidentOpened").with("streams", incident.streams()));
+                tx.emit(incident.event(EventKinds.INCIDENT_OPENED).with("streams", incident.streams()));
                 raise(new IncidentText(incident, streams, tx.now()).page());
             }
         }
@@ -149,7 +153,7 @@ final class SweepRule {
 
     private void escalate(IncidentRecord incident) {
         store(incident.escalated(tx.now()));
-        tx.emit(incident.event("IncidentEscalated"));
+        tx.emit(incident.event(EventKinds.INCIDENT_ESCALATED));
         IssueEscalation.begin(tx, new IncidentText(incident, streams, tx.now()).issue());
     }
 
@@ -166,7 +170,7 @@ final class SweepRule {
         incidents.remove(open.number());
         tx.delete(open.row());
         tx.put(closed.row(), closed);
-        tx.emit(closed.event("IncidentClosed").with("streams", closed.streams()));
+        tx.emit(closed.event(EventKinds.INCIDENT_CLOSED).with("streams", closed.streams()));
         Alert receipt = new IncidentText(closed, streams, tx.now()).receipt();
         raise(receipt);
         IssueEscalation.end(tx, closed.id(), IncidentText.verbatim(receipt.text()));

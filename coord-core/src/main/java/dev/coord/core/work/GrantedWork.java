@@ -21,6 +21,7 @@ import dev.coord.core.task.TaskGrant;
 import dev.coord.core.task.TaskRules;
 import dev.coord.core.worktree.FirstAnswer;
 import dev.coord.core.worktree.ManifestRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
@@ -171,7 +172,7 @@ final class GrantedWork implements Work {
                         () -> checkout.merge(parts.checkouts().freshTarget()),
                         (tx, lease, synced) -> {
                             if (synced.merged()) {
-                                tx.emit(ManifestRules.event("WorktreeSynced", checkout.worktree())
+                                tx.emit(ManifestRules.event(EventKinds.WORKTREE_SYNCED, checkout.worktree())
                                         .with("commit", synced.head()));
                             }
                             return Outcome.ok(new Merged(synced, lease));

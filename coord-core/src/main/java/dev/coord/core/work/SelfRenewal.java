@@ -29,7 +29,7 @@ final class SelfRenewal {
         this.manifest = manifest;
         this.maxHold = maxHold;
         limit = Deadline.after(maxHold, session.engine().platform());
-        keeper = new GrantKeeper(session.engine(), "Task " + manifest.task(), lease.expiresAt(), lease.ttl(), true);
+        keeper = new GrantKeeper(session, "Task " + manifest.task(), lease.expiresAt(), lease.ttl(), true);
         expiresAt = lease.expiresAt();
     }
 

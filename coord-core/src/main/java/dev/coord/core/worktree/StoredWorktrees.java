@@ -9,6 +9,7 @@ import dev.coord.core.claim.StoredClaims;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.MergeQueue;
@@ -65,7 +66,8 @@ public final class StoredWorktrees implements Worktrees {
                         .filter(worktree -> worktree.manifest().branch().equals(manifest.branch()))
                         .findFirst();
                 if (present.isEmpty()) {
-                    return Outcome.ok(announce("WorktreeCreated", preparation.open(manifest, checkouts.freshTarget())));
+                    return Outcome.ok(
+                            announce(EventKinds.WORKTREE_CREATED, preparation.open(manifest, checkouts.freshTarget())));
                 }
                 return present.get().manifest().token().equals(manifest.token())
                         ? Outcome.ok(present.get())
@@ -95,7 +97,7 @@ public final class StoredWorktrees implements Worktrees {
             }
             return leased(branch)
                     .flatMap(manifest -> checkouts.adopt(path, manifest))
-                    .map(checkout -> announce("WorktreeAdopted", checkout));
+                    .map(checkout -> announce(EventKinds.WORKTREE_ADOPTED, checkout));
         });
     }
 
@@ -176,7 +178,7 @@ public final class StoredWorktrees implements Worktrees {
     private Worktree restoreAt(String snapshot, @Nullable Path path) {
         return once(
                         Request.of("worktree-restore", Worktree.class, snapshot, String.valueOf(path)),
-                        () -> Outcome.ok(announce("WorktreeRestored", checkouts.restore(snapshot, path))))
+                        () -> Outcome.ok(announce(EventKinds.WORKTREE_RESTORED, checkouts.restore(snapshot, path))))
                 .orElseThrow();
     }
 

@@ -10,6 +10,7 @@ import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.TaskGrant;
+import dev.coord.event.EventKinds;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;
 import dev.coord.task.TaskId;
@@ -61,10 +62,10 @@ public final class UnfinishedStarts {
         session.update(tx -> {
             if (tx.get(STARTING.at(preparation.id())).isPresent()) {
                 tx.delete(STARTING.at(preparation.id()));
-                tx.emit(ManifestRules.event("WorktreeCreated", worktree));
+                tx.emit(ManifestRules.event(EventKinds.WORKTREE_CREATED, worktree));
                 HandOver handOver = worktree.handOver();
                 if (handOver != null) {
-                    tx.emit(ManifestRules.event("WorkHandedOver", worktree)
+                    tx.emit(ManifestRules.event(EventKinds.WORK_HANDED_OVER, worktree)
                             .with("from", handOver.branch())
                             .with("commit", handOver.commit())
                             .with("snapshot", handOver.snapshot()));
@@ -90,7 +91,7 @@ public final class UnfinishedStarts {
                     .ifPresent(seen -> session.in(seen.repository()).update(tx -> {
                         tx.get(row).ifPresent(note -> {
                             tx.delete(row);
-                            tx.emit(NewEvent.event("worktree", "StartUndone")
+                            tx.emit(NewEvent.event("worktree", EventKinds.START_UNDONE)
                                     .with("task", note.task())
                                     .with("token", note.token()));
                             GrantRules.undoStart(tx, note.task(), note.token(), failure, inGit);

@@ -11,6 +11,7 @@ import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.task.GrantStatus;
 import dev.coord.core.task.TaskRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.queue.MergeQueue;
 import dev.coord.spi.worktree.Checkout;
@@ -203,7 +204,7 @@ final class WorktreeCollector {
                                 && ManifestRules.release(tx, manifest, null).isOk())))
                 .flatMap(ended -> checkout.remove())
                 .flatMap(removed -> store.update(tx -> {
-                    tx.emit(ManifestRules.event("WorktreeRemoved", checkout.worktree())
+                    tx.emit(ManifestRules.event(EventKinds.WORKTREE_REMOVED, checkout.worktree())
                             .with("snapshot", removed.snapshot()));
                     return Outcome.ok(removed);
                 }));

@@ -10,6 +10,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Signal;
 import dev.coord.core.watch.StoredHeartbeats;
+import dev.coord.event.EventKinds;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
@@ -100,7 +101,7 @@ public final class Supervisor {
                 Duration delay = terms.backoff().multipliedBy(1L << relaunches);
                 tell(
                         work,
-                        event(givesUp ? "CommandAbandoned" : "CommandRelaunched")
+                        event(givesUp ? EventKinds.COMMAND_ABANDONED : EventKinds.COMMAND_RELAUNCHED)
                                 .with("clearedLocks", locks.cleared())
                                 .with("keptLocks", locks.kept()),
                         (givesUp
@@ -142,7 +143,9 @@ public final class Supervisor {
             WorktreeRescue.Saved saved = rescue.save(bundles);
             tell(
                     work,
-                    event("CommandHung").with("snapshot", saved.snapshot()).with("bundle", saved.bundle()),
+                    event(EventKinds.COMMAND_HUNG)
+                            .with("snapshot", saved.snapshot())
+                            .with("bundle", saved.bundle()),
                     hung + ". Its work is saved as " + saved.snapshot() + " and in " + saved.bundle() + ".");
             return true;
         } catch (NotAppliedException e) {
@@ -151,7 +154,7 @@ public final class Supervisor {
             }
             tell(
                     work,
-                    event("RepairRefused").with("reason", e.getMessage()),
+                    event(EventKinds.REPAIR_REFUSED).with("reason", e.getMessage()),
                     hung + ", but is left running, since its work cannot be saved. " + e.getMessage());
             return false;
         }

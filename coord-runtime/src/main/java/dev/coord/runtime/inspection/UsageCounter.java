@@ -1,6 +1,7 @@
 package dev.coord.runtime.inspection;
 
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import dev.coord.runtime.overview.Usage;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,40 +43,41 @@ final class UsageCounter {
         String entry = event.text("repo").orElse("") + "/" + event.text("entry").orElse("");
         boolean mutex = event.source().equals("mutex");
         switch (event.source().equals("user") ? "" : event.kind()) {
-            case "TaskStarted" -> tasks.ran++;
-            case "WorkHandedOver" -> tasks.caught++;
-            case "LeaseGranted" -> (mutex ? mutexes : leases).ran++;
-            case "LeaseExpired" -> leases.caught += mutex ? 0 : 1;
-            case "MutexWaitStarted" -> mutexes.caught++;
-            case "MutexWaitEnded" -> mutexes.waitedMillis += millis(event.data().get("waitedMillis"));
-            case "ClaimDeclared" -> claims.ran++;
-            case "ClaimConflict" -> claims.caught++;
-            case "WorktreeCreated" -> worktrees.ran++;
-            case "WorktreeRemoved" -> worktrees.caught++;
-            case "MessageSent" -> messages.ran++;
-            case "MessageAcknowledged" -> {
+            case EventKinds.TASK_STARTED -> tasks.ran++;
+            case EventKinds.WORK_HANDED_OVER -> tasks.caught++;
+            case EventKinds.LEASE_GRANTED -> (mutex ? mutexes : leases).ran++;
+            case EventKinds.LEASE_EXPIRED -> leases.caught += mutex ? 0 : 1;
+            case EventKinds.MUTEX_WAIT_STARTED -> mutexes.caught++;
+            case EventKinds.MUTEX_WAIT_ENDED ->
+                mutexes.waitedMillis += millis(event.data().get("waitedMillis"));
+            case EventKinds.CLAIM_DECLARED -> claims.ran++;
+            case EventKinds.CLAIM_CONFLICT -> claims.caught++;
+            case EventKinds.WORKTREE_CREATED -> worktrees.ran++;
+            case EventKinds.WORKTREE_REMOVED -> worktrees.caught++;
+            case EventKinds.MESSAGE_SENT -> messages.ran++;
+            case EventKinds.MESSAGE_ACKNOWLEDGED -> {
                 messages.caught++;
                 messages.waitedMillis += millis(event.data().get("waitedMillis"));
             }
-            case "EntrySubmitted" -> {
+            case EventKinds.ENTRY_SUBMITTED -> {
                 queue.ran++;
                 submitted.put(entry, event.at());
                 reviewed.put(entry, event.at());
             }
-            case "EntryApproved" -> {
+            case EventKinds.ENTRY_APPROVED -> {
                 approvals.ran++;
                 approvals.waitedMillis += since(reviewed.replace(entry, event.at()), event);
             }
-            case "EntryObjected", "ReviewRevoked" -> {
+            case EventKinds.ENTRY_OBJECTED, EventKinds.REVIEW_REVOKED -> {
                 approvals.ran++;
                 approvals.caught++;
             }
-            case "EntryLanded", "EntryRejected", "EntryWithdrawn" -> {
-                queue.caught += event.kind().equals("EntryRejected") ? 1 : 0;
+            case EventKinds.ENTRY_LANDED, EventKinds.ENTRY_REJECTED, EventKinds.ENTRY_WITHDRAWN -> {
+                queue.caught += event.kind().equals(EventKinds.ENTRY_REJECTED) ? 1 : 0;
                 queue.waitedMillis += since(submitted.remove(entry), event);
                 reviewed.remove(entry);
             }
-            case "CheckFinished" -> addSteps(event);
+            case EventKinds.CHECK_FINISHED -> addSteps(event);
             default -> {}
         }
     }

@@ -7,6 +7,7 @@ import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.core.json.Json;
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import dev.coord.event.EventLog;
 import dev.coord.event.EventQuery;
 import dev.coord.event.Subscription;
@@ -103,23 +104,23 @@ final class MergerOperation {
         String entry = field.apply("entry") + " ("
                 + event.text("task").map(task -> "task " + task).orElse(field.apply("branch")) + ")";
         switch (event.kind()) {
-            case "CheckStarted" ->
+            case EventKinds.CHECK_STARTED ->
                 call.progress("Checking " + field.apply("entries").replace("[]", queue.target() + " itself"));
-            case "CheckFinished", "CheckCancelled" -> call.progress(WAITING);
-            case "EntryLanded" ->
+            case EventKinds.CHECK_FINISHED, EventKinds.CHECK_CANCELLED -> call.progress(WAITING);
+            case EventKinds.ENTRY_LANDED ->
                 call.narrate(entry + " landed as " + new CommitId(field.apply("landedCommit")).abbreviated() + ".");
-            case "EntryRejected" ->
+            case EventKinds.ENTRY_REJECTED ->
                 call.narrate(entry + " was rejected. "
                         + field.apply("summary").lines().findFirst().orElse(""));
-            case "CheckFlaked" ->
+            case EventKinds.CHECK_FLAKED ->
                 call.narrate("The check " + field.apply("check") + " failed and then passed on one commit.");
-            case "TargetRed" ->
+            case EventKinds.TARGET_RED ->
                 call.narrate(queue.target() + " is red. "
                         + field.apply("summary").lines().findFirst().orElse(""));
-            case "QueuePaused" ->
+            case EventKinds.QUEUE_PAUSED ->
                 call.narrate(
                         "Paused: " + field.apply("reason").lines().findFirst().orElse(""));
-            case "QueueResumed" -> call.narrate("Resumed.");
+            case EventKinds.QUEUE_RESUMED -> call.narrate("Resumed.");
             default -> {}
         }
     }

@@ -1,6 +1,7 @@
 package dev.coord.testkit.check;
 
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
@@ -39,19 +40,19 @@ final class Holders {
         boolean isLive = holder != null && event.at().isBefore(expiryOf(holder));
         boolean isHolder = holder != null && tokenOf(holder) == tokenOf(event);
         switch (event.kind()) {
-            case "LeaseGranted", "LeaseRevived" -> {
+            case EventKinds.LEASE_GRANTED, EventKinds.LEASE_REVIVED -> {
                 require(!isLive, event, holder);
                 live.put(resource, event);
             }
-            case "LeaseRenewed" -> {
+            case EventKinds.LEASE_RENEWED -> {
                 require(isHolder, event, holder);
                 live.put(resource, event);
             }
-            case "LeaseReleased" -> {
+            case EventKinds.LEASE_RELEASED -> {
                 require(isHolder, event, holder);
                 live.remove(resource);
             }
-            case "LeaseExpired" -> {
+            case EventKinds.LEASE_EXPIRED -> {
                 require(isHolder && !isLive, event, holder);
                 live.remove(resource);
             }

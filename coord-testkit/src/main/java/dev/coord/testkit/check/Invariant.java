@@ -1,6 +1,7 @@
 package dev.coord.testkit.check;
 
 import dev.coord.event.Event;
+import dev.coord.event.EventKinds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ public interface Invariant {
         return log -> {
             Map<String, Long> highest = new HashMap<>();
             for (Event event : log) {
-                if (event.kind().equals("LeaseGranted") && Holders.isOfALease(event)) {
+                if (event.kind().equals(EventKinds.LEASE_GRANTED) && Holders.isOfALease(event)) {
                     Long before = highest.put(Holders.resourceOf(event), Holders.tokenOf(event));
                     if (before != null && before >= Holders.tokenOf(event)) {
                         throw new AssertionError("Event " + event.seq() + " grants " + Holders.resourceOf(event)

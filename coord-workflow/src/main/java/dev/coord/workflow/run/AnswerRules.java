@@ -7,6 +7,7 @@ import dev.coord.Limits;
 import dev.coord.Outcome;
 import dev.coord.Remedy;
 import dev.coord.core.engine.Tx;
+import dev.coord.event.EventKinds;
 import dev.coord.workflow.Question;
 import dev.coord.workflow.definition.Action;
 import dev.coord.workflow.definition.Field;
@@ -76,7 +77,9 @@ final class AnswerRules {
             asks.keySet().retainAll(Set.of(Field.HAPPENED));
         }
         Map<String, Object> fields = new LinkedHashMap<>(Values.given("The answer", asks, given));
-        tx.emit(RunRules.event("WorkflowAnswered", at).with("part", name).with("answer", new LinkedHashMap<>(fields)));
+        tx.emit(RunRules.event(EventKinds.WORKFLOW_ANSWERED, at)
+                .with("part", name)
+                .with("answer", new LinkedHashMap<>(fields)));
         fields.remove(Field.HAPPENED);
         return Outcome.ok(RunRules.record(tx, at, name, denied ? part.ready(null) : RunRules.done(at, part, fields)));
     }

@@ -10,6 +10,7 @@ import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.json.Json;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Resource;
 import dev.coord.runtime.workflow.OpenRuns;
 import dev.coord.workflow.Run;
@@ -44,7 +45,7 @@ final class RunRules {
         pin(tx, id, pin);
         Checkpoint first = Checkpoint.before(id, definition, inputs, tx.now())
                 .entering(definition.outline().first().name());
-        return save(tx, first, event("WorkflowStarted", first).with("file", first.file()));
+        return save(tx, first, event(EventKinds.WORKFLOW_STARTED, first).with("file", first.file()));
     }
 
     static Checkpoint require(Tx tx, RunId id) {
@@ -144,18 +145,20 @@ final class RunRules {
                 tx,
                 to,
                 to.state().hasEnded()
-                        ? event("WorkflowEnded", to).with("state", to.state()).with("failure", to.failure())
-                        : event("WorkflowAdvanced", to).with("number", to.number()));
+                        ? event(EventKinds.WORKFLOW_ENDED, to)
+                                .with("state", to.state())
+                                .with("failure", to.failure())
+                        : event(EventKinds.WORKFLOW_ADVANCED, to).with("number", to.number()));
     }
 
     /** Stores how far a part has come. */
     static Checkpoint record(Tx tx, Checkpoint at, String part, PartProgress progress) {
         String kind = switch (progress.phase()) {
-            case READY -> "WorkflowStepRetrying";
-            case STARTED -> "WorkflowStepStarted";
-            case ASKING -> "WorkflowAsked";
-            case DONE -> "WorkflowStepDone";
-            case FAILED -> "WorkflowStepFailed";
+            case READY -> EventKinds.WORKFLOW_STEP_RETRYING;
+            case STARTED -> EventKinds.WORKFLOW_STEP_STARTED;
+            case ASKING -> EventKinds.WORKFLOW_ASKED;
+            case DONE -> EventKinds.WORKFLOW_STEP_DONE;
+            case FAILED -> EventKinds.WORKFLOW_STEP_FAILED;
         };
         return save(
                 tx, at.with(part, progress), event(kind, at).with("part", part).with("failure", progress.failure()));

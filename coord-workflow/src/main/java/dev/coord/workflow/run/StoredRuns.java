@@ -9,6 +9,7 @@ import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.HeldLease;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.lease.StoredLeases;
+import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.lease.Lease;
 import dev.coord.task.TaskId;
@@ -91,7 +92,7 @@ public final class StoredRuns {
                         RunRules.save(
                                 tx,
                                 fitted,
-                                RunRules.event("WorkflowMigrated", fitted)
+                                RunRules.event(EventKinds.WORKFLOW_MIGRATED, fitted)
                                         .with("sha256", pin.workflow().sha256()));
                         return at;
                     });
