@@ -35,6 +35,7 @@
   </modules>
 
   <properties>
+    <coverage.agent/>
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
     <!-- One fixed time in every archive makes two builds of one commit the same, byte for byte. -->
@@ -296,7 +297,7 @@
               <XDG_CONFIG_HOME>${project.build.directory}/config</XDG_CONFIG_HOME>
             </environmentVariables>
             <!-- Tests block in CompletableFuture's default pool, which on JDK 25 and two cores has one thread. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=128</argLine>
+            <argLine>@{coverage.agent} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=128</argLine>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 10m
@@ -311,6 +312,41 @@
   </build>
 
   <profiles>
+    <!-- All modules append to one file, so that a line counts whichever module's test has reached it. -->
+    <profile>
+      <id>coverage</id>
+      <activation>
+        <property>
+          <name>coverage</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <destFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</destFile>
+              <dataFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</dataFile>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev.coord.*</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as bin/coord does when it builds on first use. -->
     <profile>
       <id>lint</id>

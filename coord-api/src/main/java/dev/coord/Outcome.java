@@ -3,7 +3,22 @@ package dev.coord;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The answer to a request that may be refused in the ordinary course of things. A fault is a {@link CoordException}. */
+/**
+ * The answer to a request that may be refused in the ordinary course of things. A fault is a {@link CoordException}.
+ *
+ * <p><b>Threads.</b> It is immutable, and as safe for many threads as its value.
+ *
+ * <p><b>Blocking.</b> No method blocks.
+ *
+ * <p><b>Failure.</b> {@link #orElseThrow()} turns a refusal into a {@link RefusedException}. Nothing else throws.
+ *
+ * <pre>{@code
+ * Outcome<Work> started = coord.agent("builder-1").start("login");
+ * if (started instanceof Outcome.Refused<Work> refused) {
+ *     System.out.println(refused.reason().code() + ": " + refused.reason().message());
+ * }
+ * }</pre>
+ */
 public sealed interface Outcome<T> {
     /** The request was carried out. */
     record Ok<T>(T value) implements Outcome<T> {}

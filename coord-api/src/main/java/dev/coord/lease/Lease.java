@@ -2,7 +2,9 @@ package dev.coord.lease;
 
 import dev.coord.LeaseLostException;
 import dev.coord.Limits;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
 import dev.coord.Token;
@@ -11,10 +13,26 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A held grant. The handle belongs to no thread, and any thread may renew or close it.
+ * A held grant.
  *
  * <p>Its view of the deadline errs early, but a process can be paused between any two instructions: only the
  * {@linkplain #token() token} is safe.
+ *
+ * <p><b>Threads.</b> The handle belongs to no thread, and any thread may renew or close it. Renewal in the background
+ * runs on one of coord's.
+ *
+ * <p><b>Blocking.</b> Renewing, releasing and closing wait for the store. The other methods do not ask it.
+ *
+ * <p><b>Failure.</b> Once it has ended, a request is refused with {@code stale-token}. A store that cannot be reached
+ * is a {@link NotAppliedException}, and a change whose fate could not be learned is an {@link OutcomeUnknownException}.
+ *
+ * <pre>{@code
+ * Leases leases = coord.agent("release").leases();
+ * try (Lease lease = leases.acquire(Resource.named("staging"), Duration.ofMinutes(2)).orElseThrow()) {
+ *     lease.keepAlive(lost -> System.err.println(lost.message()));
+ *     deploy(lease.token());
+ * }
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

@@ -3,6 +3,7 @@ package dev.coord.lease;
 import dev.coord.LeaseLostException;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.RefusedException;
 import dev.coord.Token;
 import java.time.Duration;
@@ -13,6 +14,18 @@ import java.util.function.Function;
 /**
  * A lock that is granted first come, first served, across processes. It is not reentrant. A dead holder blocks the
  * others for its TTL at most, and a dead waiter for ten seconds.
+ *
+ * <p><b>Threads.</b> It is safe for many threads, and belongs to none: a second lock from the holding thread waits like
+ * any other.
+ *
+ * <p><b>Blocking.</b> Locking waits in line for as long as it was told to, and an interrupt ends that.
+ *
+ * <p><b>Failure.</b> A wait that runs out is refused with {@code held}. A store that cannot be reached is a
+ * {@link NotAppliedException}, and a change whose fate could not be learned is an {@link OutcomeUnknownException}.
+ *
+ * <pre>{@code
+ * coord.agent("release").mutex("deploy").useLock(Duration.ofMinutes(5), lease -> deploy(lease.token()));
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

@@ -3,15 +3,30 @@ package dev.coord.queue;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * The queue in front of one target branch, as one agent uses it. The target only moves forward, and only to a commit
- * that passed its checks and whose entries have consent. It is cheap, and safe for many threads.
+ * that passed its checks and whose entries have consent.
  *
- * <p>Entry ids are unique in the repository, so a method that takes one finds it whatever its target. An unknown id is
- * a {@link NotAppliedException} with {@code not-found}.
+ * <p>Entry ids are unique in the repository, so a method that takes one finds it whatever its target.
+ *
+ * <p><b>Threads.</b> It is cheap, and safe for many threads.
+ *
+ * <p><b>Blocking.</b> A submit runs Git, pushes if there is a remote, and returns once the entry is stored. Nothing
+ * lands without a {@linkplain #startMerger merger}, and only {@link Submission#await} waits for that.
+ *
+ * <p><b>Failure.</b> An unknown id is a {@link NotAppliedException} with {@code not-found}, and a failure of Git, the
+ * remote or the store is one too. A change whose fate could not be learned is an {@link OutcomeUnknownException}.
+ *
+ * <pre>{@code
+ * Submission entry = coord.queue().submit("feature").orElseThrow();
+ * if (entry.await(Duration.ofMinutes(30)) instanceof Fate.Rejected rejected) {
+ *     System.out.println(rejected.rejection().summary());
+ * }
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

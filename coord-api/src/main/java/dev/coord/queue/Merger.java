@@ -5,11 +5,22 @@ import dev.coord.Outcome;
 import java.time.Duration;
 
 /**
- * A running merger. It lands entries while it holds the target's merger lease, and stands by while another does. It is
- * safe for many threads.
+ * A running merger. It lands entries while it holds the target's merger lease, and stands by while another does.
  *
- * <p>If one of its threads dies, it logs the cause, shows it as the reason for a pause that the next merger ends, and frees
- * the lease.
+ * <p><b>Threads.</b> It works on threads of its own, and the handle is safe for many.
+ *
+ * <p><b>Blocking.</b> {@link #awaitIdle} and {@link #awaitStop} wait for it. Closing waits for a landing that has
+ * begun, for up to two minutes.
+ *
+ * <p><b>Failure.</b> It outlasts a store or a remote that is away, and pauses the queue if that lasts. If one of its
+ * threads dies, it logs the cause, shows it as the reason for a pause that the next merger ends, and frees the lease.
+ * Both waits then throw that cause.
+ *
+ * <pre>{@code
+ * try (Merger merger = coord.queue().startMerger(Check.command("./mvnw", "-q", "verify"))) {
+ *     MergerReport report = merger.awaitIdle(Duration.ofHours(1)).orElseThrow();
+ * }
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

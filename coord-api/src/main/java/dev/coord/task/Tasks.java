@@ -1,30 +1,55 @@
 package dev.coord.task;
 
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.Token;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The backlog of one repository. An unknown task is {@code not-found}, and a cycle is {@code invalid} and shown.
+ * The backlog of one repository.
+ *
+ * <p><b>Threads.</b> It is cheap, and safe for many threads.
+ *
+ * <p><b>Blocking.</b> Each call waits for the store. Only {@link #await} waits for others, and an interrupt ends that.
+ *
+ * <p><b>Failure.</b> An unknown task is a {@link NotAppliedException} with {@code not-found}, and a cycle is one with
+ * {@code invalid} that shows it. A change whose fate could not be learned is an {@link OutcomeUnknownException}.
+ *
+ * <pre>{@code
+ * Tasks tasks = coord.agent("planner").tasks();
+ * tasks.addAll(List.of(TaskSpec.of("api"), TaskSpec.of("form").after("api")));
+ * Task form = tasks.await(new TaskId("form"), Duration.ofHours(1));
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */
 public interface Tasks {
-    /** Adds a task. Adding the very same task again changes nothing; another task under its id is invalid. */
+    /**
+     * Adds a task. Adding the very same task again changes nothing; another task under its id is invalid.
+     *
+     * @throws NotAppliedException if its id has another task, or a dependency is unknown
+     */
     Task add(TaskSpec task);
 
     /**
      * Adds tasks that may depend on each other in any order, and returns how many were new. All are checked before any
      * is added. A large list takes several commits, dependencies first; after a crash, add it again.
+     *
+     * @throws NotAppliedException if an id has another task, or the dependencies are unknown or form a cycle
      */
     int addAll(List<TaskSpec> tasks);
 
     /** Replaces what a task asks for. Refused while it is held or submitted, and once it is finished. */
     Outcome<Task> update(TaskSpec task);
 
-    /** Returns a task. */
+    /**
+     * Returns a task.
+     *
+     * @throws NotAppliedException if there is none
+     */
     Task get(TaskId task);
 
     /** Returns a task, if there is one. */
@@ -36,7 +61,11 @@ public interface Tasks {
     /** Returns the tasks that are neither done nor cancelled, oldest first. */
     List<Task> unfinished();
 
-    /** Returns a task once it is done, cancelled or parked, or as it is when the timeout runs out. */
+    /**
+     * Returns a task once it is done, cancelled or parked, or as it is when the timeout runs out.
+     *
+     * @throws NotAppliedException if there is no such task, or the thread is interrupted
+     */
     Task await(TaskId task, Duration timeout);
 
     /**

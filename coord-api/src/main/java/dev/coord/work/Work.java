@@ -3,6 +3,7 @@ package dev.coord.work;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.Refusal;
 import dev.coord.RefusedException;
 import dev.coord.Token;
@@ -18,10 +19,26 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * One grant of a task, and its worktree. The handle belongs to no thread.
+ * One grant of a task, and its worktree.
  *
  * <p>Whatever changes something checks the token first, and is refused with {@code stale-token} once the task has been
  * released, has landed or has gone to another holder. A lease that has merely run out is revived.
+ *
+ * <p><b>Threads.</b> The handle belongs to no thread. Its lease renews itself on one of coord's, unless it was started
+ * detached.
+ *
+ * <p><b>Blocking.</b> Syncing, committing and submitting run Git and its hooks, and talk to the remote if there is one.
+ * A submit returns once the work is in the queue; {@link Submission#await} waits for the landing.
+ *
+ * <p><b>Failure.</b> A failure of Git, the remote or the store is a {@link NotAppliedException}, and a change whose
+ * fate could not be learned is an {@link OutcomeUnknownException}. The files are kept either way.
+ *
+ * <pre>{@code
+ * try (Work work = coord.agent("builder-1").start("login").orElseThrow()) {
+ *     edit(work.worktree(), work.task().body());
+ *     Fate fate = work.commitAndSubmit("Add login").await(Duration.ofMinutes(30));
+ * }
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

@@ -9,11 +9,13 @@ import dev.coord.bench.measure.Jvm;
 import dev.coord.bench.measure.Series;
 import dev.coord.bench.measure.Target;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The benchmarks still run, at a tiny size. No time is judged. */
+@Tag("slow")
 class TargetsTest {
     @ParameterizedTest
     @CsvSource({"locks,17", "live,4", "history,3", "start-up,1", "queue,1"})

@@ -7,9 +7,11 @@ import dev.coord.testkit.ScratchRepository;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class DemoTest {
     @TempDir
     Path temp;

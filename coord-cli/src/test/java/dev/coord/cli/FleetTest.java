@@ -31,6 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Agent processes work through a task graph while some are killed. The system properties {@code fleet.agents},
  * {@code fleet.tasks} and {@code fleet.seed} set its size; docs/worktrees.md has the command for the full one.
  */
+@Tag("slow")
 class FleetTest {
     private static final int AGENTS = Integer.getInteger("fleet.agents", 3);
     private static final int TASKS = Integer.getInteger("fleet.tasks", 10);

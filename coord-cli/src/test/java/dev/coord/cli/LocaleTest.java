@@ -13,12 +13,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes in the C locale, where the JVM knows only ASCII, and in Turkish, where I and i are no pair. */
+@Tag("slow")
 class LocaleTest {
     private static final String TEXT = "TITLE \u0130\u0131 caf\u00e9 \uD83D\uDE00";
     private static final String AGENT = "Zo\u00eb";

@@ -28,10 +28,12 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever {@code pins.txt} lists of the three doors and the stored records is still there. {@code -Dcoord.update} adds what is new to it. */
+@Tag("slow")
 class PinnedDoorsTest {
     private static final Path FILE = Path.of("src", "test", "resources", "pins.txt");
     private static final String PREFACE = """

@@ -25,10 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sixteen processes on one file store, let go at once, thirty times for each kind of grant. */
+@Tag("slow")
 class ProcessRaceTest {
     private static final int PROCESSES = 16;
     private static final int ROUNDS = 30;

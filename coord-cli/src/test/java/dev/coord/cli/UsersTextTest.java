@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Text that could be taken for an option, a path, a query or a terminal's command. */
+@Tag("slow")
 class UsersTextTest {
     /** These run until they are stopped, or do what they are told: run a command, or write where they are pointed. */
     private static final Set<String> LEFT_OUT = Set.of(

@@ -27,12 +27,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The two workflows under {@code examples/}, through the command line. */
+@Tag("slow")
 class WorkflowCommandsTest {
     private static final String REVIEW = "review/review.yaml";
     private static final String FIX_TESTS = "fix-tests/fix-tests.yaml";

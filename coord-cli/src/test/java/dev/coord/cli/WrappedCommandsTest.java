@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that coord starts: where they think they are, and what becomes of them when coord is killed. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class WrappedCommandsTest {
     /** It leaves a daemon, and then clears its environment. Neither can be found in the way that the other is. */
     private static final String AGENT = "daemon=$(sleep 600 >/dev/null & echo $!); echo unsaved > file;"

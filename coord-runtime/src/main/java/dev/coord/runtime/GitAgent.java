@@ -1,7 +1,9 @@
 package dev.coord.runtime;
 
 import dev.coord.Agent;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.OutcomeUnknownException;
 import dev.coord.claim.Claims;
 import dev.coord.core.agent.CoreAgent;
 import dev.coord.core.engine.Caller;
@@ -36,7 +38,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs. */
+/**
+ * An agent on a Git repository: the mechanisms that need only a store, and those that need Git or run programs.
+ *
+ * <p><b>Threads.</b> An agent is only a name. It is cheap, and safe for many threads.
+ *
+ * <p><b>Blocking.</b> A request waits for the store, and retries through conflicts for 30 seconds on most stores. A
+ * start also runs Git and the worktree's set-up, and waits for a task as long as it was told to.
+ *
+ * <p><b>Failure.</b> An expected "no" is a refused {@link Outcome}. A store that cannot be reached is a
+ * {@link NotAppliedException}, and a change whose fate could not be learned is an {@link OutcomeUnknownException}.
+ *
+ * <pre>{@code
+ * GitAgent agent = coord.agent("builder-1");
+ * try (Work work = agent.startNext(Duration.ofMinutes(5)).orElseThrow()) {
+ *     edit(work.worktree(), work.task().body());
+ *     work.commitAndSubmit("Add login");
+ * }
+ * }</pre>
+ */
 public final class GitAgent implements Agent, Worker {
     private final RepositoryWiring wiring;
     private final Session session;
@@ -183,7 +203,11 @@ public final class GitAgent implements Agent, Worker {
         return worker().worktrees();
     }
 
-    /** Returns the queue in front of the repository's target. */
+    /**
+     * Returns the queue in front of the repository's target.
+     *
+     * @throws NotAppliedException outside a repository
+     */
     public MergeQueue queue() {
         return wiring.workerParts().queues().open(session);
     }

@@ -23,9 +23,24 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * coord on a Git repository. It is safe for many threads, and any number of processes may open the same repository.
+ * coord on a Git repository.
  *
  * <p>With a store of its own it also opens outside a repository; only the mechanisms that need Git then refuse.
+ *
+ * <p><b>Threads.</b> It is safe for many threads, and any number of processes may open the same repository. It starts
+ * daemon threads only to renew, wait and merge, and {@link #close()} ends them.
+ *
+ * <p><b>Blocking.</b> Opening reads {@code coord.yaml} and opens the store. Closing stops each merger first, for up to
+ * two minutes.
+ *
+ * <p><b>Failure.</b> Opening throws a {@link NotAppliedException} if there is no repository, the settings are wrong or
+ * the store cannot be reached. After closing, so does every request.
+ *
+ * <pre>{@code
+ * try (GitCoord opened = GitCoord.open(repo)) {
+ *     opened.agent("planner").tasks().add(TaskSpec.of("login").withBody("Add a login page."));
+ * }
+ * }</pre>
  */
 public final class GitCoord implements Coordinator {
     private final RepositoryWiring home;
@@ -100,6 +115,8 @@ public final class GitCoord implements Coordinator {
     /**
      * Returns one of the configured repositories, under the same store; {@code .} and {@code self} mean the one that
      * configures them. Closing it does nothing.
+     *
+     * @throws NotAppliedException if the settings name no such repository
      */
     public GitCoord repository(String name) {
         return new GitCoord(
@@ -200,7 +217,11 @@ public final class GitCoord implements Coordinator {
             return this;
         }
 
-        /** Opens the coordinator. In a worktree that was started from another repository's settings, it opens those. */
+        /**
+         * Opens the coordinator. In a worktree that was started from another repository's settings, it opens those.
+         *
+         * @throws NotAppliedException if the settings are wrong, the store cannot be opened, or there is neither a repository nor a store
+         */
         public GitCoord open() {
             Optional<GitRepository> here = store == null && url == null
                     ? Optional.of(GitRepository.discover(directory))

@@ -20,8 +20,22 @@ import org.jspecify.annotations.Nullable;
  * ended when the task is next started on this machine.
  *
  * <p>The command gets {@code COORD_AGENT}, {@code COORD_TASK}, {@code COORD_BRANCH}, {@code COORD_TOKEN} and
- * {@code COORD_BRIEF}, a file with the task and its last rejection, and {@linkplain GitAgent#environment() what leads it to
- * the same store}. A runner is not safe for many threads.
+ * {@code COORD_BRIEF}, a file with the task and its last rejection, and {@linkplain GitAgent#environment() what leads
+ * it to the same store}.
+ *
+ * <p><b>Threads.</b> A runner is not safe for many threads. Give each thread one of its own, with an agent of its own.
+ *
+ * <p><b>Blocking.</b> A run lasts as long as its command. An interrupt ends the command and releases the task.
+ *
+ * <p><b>Failure.</b> A command that fails is a {@link RunResult}, and its work is kept. One that cannot be started, and
+ * a store that is away, are a {@link NotAppliedException}.
+ *
+ * <pre>{@code
+ * TaskRunner.of(coord.agent("builder-1"), List.of("/usr/local/bin/my-agent"))
+ *         .committing()
+ *         .runUntilEmpty(StartRequest.next(), System.out::println)
+ *         .orElseThrow();
+ * }</pre>
  */
 public final class TaskRunner {
 
@@ -38,7 +52,11 @@ public final class TaskRunner {
         this.command = List.copyOf(command);
     }
 
-    /** Returns a runner of a command, which no shell reads. It shares this process's input and output. */
+    /**
+     * Returns a runner of a command, which no shell reads. It shares this process's input and output.
+     *
+     * @throws NotAppliedException if the command is empty
+     */
     public static TaskRunner of(GitAgent agent, List<String> command) {
         if (command.isEmpty()) {
             throw NotAppliedException.invalid("There is no command to run.", "Give a program and its arguments.");
@@ -101,6 +119,7 @@ public final class TaskRunner {
      *
      * @param afterEach told of each attempt as it ends
      * @return the attempts; refused if a start is refused for any reason but that nothing is ready
+     * @throws NotAppliedException as {@link #run} does, and if the request names a task or the agent has a request id
      */
     public Outcome<List<RunResult>> runUntilEmpty(StartRequest request, Consumer<RunResult> afterEach) {
         if (request.task() != null) {

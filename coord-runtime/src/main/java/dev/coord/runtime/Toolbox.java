@@ -7,8 +7,22 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * coord's tools for one model, the same that the MCP server has. It acts under one name and holds its own tokens, so the
- * model never handles one, and what it holds renews itself until the toolbox is closed. It is safe for many threads.
+ * coord's tools for one model, the same that the MCP server has. It acts under one name and holds its own tokens, so
+ * the model never handles one, and what it holds renews itself until the toolbox is closed.
+ *
+ * <p><b>Threads.</b> It is safe for many threads, so a model may call tools in parallel.
+ *
+ * <p><b>Blocking.</b> A call may run Git, and waits for others for at most {@link #LONGEST_WAIT}. An interrupt cancels
+ * it.
+ *
+ * <p><b>Failure.</b> A call never throws. A refusal and a fault are both in its {@link Answer}, with a hint for the
+ * model.
+ *
+ * <pre>{@code
+ * try (Toolbox tools = Toolbox.of(coord, "model-1")) {
+ *     Toolbox.Answer answer = tools.call("start", Map.of("task", "login"));
+ * }
+ * }</pre>
  *
  * <p>Only coord implements this interface, and a later release may add methods to it.
  */

@@ -23,10 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real process, with real commands and the file store, dies at each checkpoint in turn; the next one takes over. */
+@Tag("slow")
 class KilledRunnerTest {
     private static final int KILLED = 137;
 

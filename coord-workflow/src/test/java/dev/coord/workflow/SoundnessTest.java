@@ -16,9 +16,11 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsReport;
 
+@Tag("slow")
 class SoundnessTest {
     private static final Path OUTPUTS = Path.of("target", "soundness");
 

@@ -20,10 +20,12 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One run with a step of every kind that needs no process, in the simulator. */
+@Tag("slow")
 class WorkflowRacesTest {
     /** A fault may hold a handler up until its timeout, so each has attempts to spare. */
     private static final String RELEASE = """

@@ -61,6 +61,34 @@ class JavaSnippetsTest {
     }
 
     @Test
+    void theFirstTypesStateTheirContractWithAnExampleThatCompiles() {
+        String table =
+                Page.read(Page.ROOT.resolve("docs/java-api.md")).replaceAll("(?s).*## The first|## Packages.*", "");
+        List<Page.Block> examples = Pattern.compile("(?m)^\\| `(\\w+)`")
+                .matcher(table)
+                .results()
+                .map(row -> exampleOf(row.group(1)))
+                .toList();
+
+        assertThat(examples).hasSize(12);
+        assertThat(errorsIn(examples)).isEmpty();
+    }
+
+    private static Page.Block exampleOf(String type) {
+        String source = SOURCES.stream()
+                .filter(Pattern.compile("(?m)^public [a-z ]*(class|interface) " + type + "\\b")
+                        .asPredicate())
+                .findFirst()
+                .orElseThrow();
+        assertThat(source)
+                .as(type)
+                .containsSubsequence("<b>Threads.", "<b>Blocking.", "<b>Failure.", "<pre>{@code", "\npublic ");
+        String code =
+                source.replaceAll("(?s).*?<pre>\\{@code(.*?)}</pre>.*", "$1").replaceAll("(?m)^ \\*", "");
+        return new Page.Block(type, "java", code);
+    }
+
+    @Test
     void aWrongNameIsFound() {
         assertThat(errorsIn(List.of(new Page.Block("page:1", "java", "coord.agent(\"a\").noSuchMethod();"))))
                 .singleElement()

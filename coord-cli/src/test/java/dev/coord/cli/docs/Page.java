@@ -26,7 +26,9 @@ public record Page(Path file, String text) {
     }
 
     public static List<Page> all() {
-        return Stream.concat(Stream.of(ROOT.resolve("README.md")), files(ROOT.resolve("docs"), ".md").stream())
+        return Stream.concat(
+                        Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CONTRIBUTING.md")),
+                        files(ROOT.resolve("docs"), ".md").stream())
                 .map(Page::of)
                 .toList();
     }

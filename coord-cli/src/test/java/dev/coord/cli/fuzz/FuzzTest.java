@@ -35,6 +35,7 @@ import java.util.TreeMap;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 
@@ -42,6 +43,7 @@ import net.jqwik.api.lifecycle.BeforeProperty;
  * Each parser reads good files with random damage, and answers or refuses in coord's own terms. For a longer run, set
  * {@code jqwik.tries.default}.
  */
+@Tag("slow")
 class FuzzTest {
     private static final String SETTINGS = """
             target: main

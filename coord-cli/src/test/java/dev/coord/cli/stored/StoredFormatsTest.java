@@ -28,6 +28,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What each release has stored opens whole, and its fleet goes on working. {@code -Dcoord.fixture=NAME} adds a fixture. */
+@Tag("slow")
 class StoredFormatsTest {
     private static final ObjectMapper PLAIN = new ObjectMapper();
 

@@ -19,10 +19,12 @@ import org.assertj.core.groups.Tuple;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The hooks, against real Git and a real merger. */
+@Tag("slow")
 class HooksTest {
     private static final String REFUSAL = "only the merge queue moves main";
 

@@ -24,11 +24,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A real merger is stopped at each step of a landing, and another takes over: every entry lands exactly once. */
+@Tag("slow")
 class TakeOverTest {
     enum Stop {
         /** Its own process is killed, and its children live on. */

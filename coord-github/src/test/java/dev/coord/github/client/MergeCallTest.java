@@ -27,11 +27,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Landing by GitHub's merge call. */
+@Tag("slow")
 class MergeCallTest extends OnGitHub {
     private void openProtected(UnaryOperator<GitHubSettings> hosted, UnaryOperator<QueueSettings.Builder> queue)
             throws IOException {

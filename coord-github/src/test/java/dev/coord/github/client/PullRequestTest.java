@@ -24,9 +24,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Pull requests, their reviews and their checks, where the merger lands by a push. */
+@Tag("slow")
 class PullRequestTest extends OnGitHub {
     @Test
     void approvedPullRequestsLandPastAProtectionThatRequiresTheQueue() throws IOException {

@@ -135,7 +135,7 @@ public final class Operation<I extends Record, R> {
                 return Optional.empty();
             }
             if (value != null) {
-                arguments.put(input.name(), input.isFlag() ? Boolean.TRUE : value);
+                arguments.put(input.name(), input.isFlag() ? true : value);
             }
         }
         return Optional.of(toolName() + (arguments.isEmpty() ? "" : " " + Json.write(arguments)));

@@ -20,12 +20,14 @@ import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One connection to the remote is accepted, and stays silent for as long as the file {@code hung} exists. */
+@Tag("slow")
 class HungRemoteTest {
     private static final Duration WAIT = Duration.ofMinutes(3);
     private static final MergerOptions QUICK = MergerOptions.DEFAULT.withPoll(Duration.ofMillis(100));

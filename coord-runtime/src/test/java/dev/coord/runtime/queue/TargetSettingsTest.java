@@ -13,6 +13,7 @@ import dev.coord.work.Work;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The main checkout is on a branch that is older than the target's settings. */
+@Tag("slow")
 class TargetSettingsTest {
     private static final Duration WAIT = Duration.ofMinutes(3);
 

@@ -10,10 +10,12 @@ import dev.coord.testkit.ScratchRepository;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** All of 26 branches make the same change to one file, and only the last of their 325 pairs conflicts. */
+@Tag("slow")
 class WideForecastTest {
     private static final String COMMIT = """
             commit refs/heads/%1$s

@@ -32,10 +32,12 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A week of 13 streams on 3 hosts, from the settings file to the webhook, GitHub and the files on disk. */
+@Tag("slow")
 class WeekTest {
     private static final int HOUR = 60;
     private static final int DAY = 24 * HOUR;

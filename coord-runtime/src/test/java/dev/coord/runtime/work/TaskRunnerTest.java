@@ -27,8 +27,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TaskRunnerTest extends Fleet {
     private static final Duration WAIT = Duration.ofMinutes(3);
 

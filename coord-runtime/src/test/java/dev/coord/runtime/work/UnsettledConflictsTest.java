@@ -12,11 +12,13 @@ import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Work;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class UnsettledConflictsTest extends Fleet {
     private static final String EXAMPLE = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main\n";
 

@@ -10,11 +10,13 @@ import dev.coord.work.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lands is all that the agent changed, and nothing that it did not. */
+@Tag("slow")
 class WholeChangeTest extends Fleet {
     private ScratchRepository library;
 

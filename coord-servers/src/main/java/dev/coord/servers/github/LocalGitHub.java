@@ -151,7 +151,7 @@ public final class LocalGitHub {
     /** Replaces a commit's check runs of one name. An empty conclusion is a run in progress. */
     public void runs(CommitId commit, String name, String... conclusions) {
         List<Map<String, Object>> all = runs.computeIfAbsent(commit.value(), absent -> new CopyOnWriteArrayList<>());
-        all.removeIf(run -> run.get("name").equals(name));
+        all.removeIf(run -> name.equals(run.get("name")));
         for (String conclusion : conclusions) {
             all.add(
                     conclusion.isEmpty()

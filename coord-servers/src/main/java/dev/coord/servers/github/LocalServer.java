@@ -2,6 +2,7 @@ package dev.coord.servers.github;
 
 import static dev.coord.servers.github.ApiDescription.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -137,7 +138,8 @@ public final class LocalServer implements AutoCloseable {
     private synchronized void serve(HttpExchange exchange) throws IOException {
         try {
             Request request = parse(exchange);
-            Supplier<Reply> usual = () -> routes.get(request.route).apply(request);
+            Supplier<Reply> usual =
+                    () -> requireNonNull(routes.get(request.route)).apply(request);
             Mishap mishap =
                     mishaps.getOrDefault(request.route, new ArrayDeque<>()).poll();
             String given = exchange.getRequestHeaders().getFirst("Authorization");

@@ -30,9 +30,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class GitStoreTest extends StoreContract {
     static final String REF = "refs/coord/store/default";
     static final Duration TTL = Duration.ofMinutes(30);

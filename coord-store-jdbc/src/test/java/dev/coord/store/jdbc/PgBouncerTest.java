@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** In transaction mode, each statement may meet another session. */
+@Tag("slow")
 class PgBouncerTest extends DatabaseTest {
     @Override
     String start(Path directory) throws IOException {

@@ -20,9 +20,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Eight processes work through a proxy that cuts commits, while the server is killed and restarted. */
+@Tag("slow")
 class PostgresCrashTest {
     private static final int CRASHES = Integer.getInteger("coord.crashes", 2);
 
