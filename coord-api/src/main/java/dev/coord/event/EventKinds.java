@@ -69,7 +69,8 @@ public final class EventKinds {
     public static final String CLAIM_EXPIRED = "ClaimExpired";
 
     /**
-     * A claim or a change met another agent's claim. Source: {@code claim}. Fields: {@code task, refused, overlaps}.
+     * A claim or a change met another agent's claim. Source: {@code claim}.
+     * Fields: {@code task, refused, overlaps, claim}.
      */
     public static final String CLAIM_CONFLICT = "ClaimConflict";
 

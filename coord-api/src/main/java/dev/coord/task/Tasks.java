@@ -20,7 +20,7 @@ import java.util.Optional;
  *
  * <pre>{@code
  * Tasks tasks = coord.agent("planner").tasks();
- * tasks.addAll(List.of(TaskSpec.of("api"), TaskSpec.of("form").after("api")));
+ * tasks.addAll(List.of(TaskSpec.of("api"), TaskSpec.of("form").withAfter("api")));
  * Task form = tasks.await(new TaskId("form"), Duration.ofHours(1));
  * }</pre>
  *

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A refusal carries its remedy as data, and each door words it. */
 class RemediesTest {
     private static final Pattern REMEDY = Pattern.compile(
-            "Remedy\\.of\\([^;]*?\",\\s*\"([a-z ]+)\"\\)(\\s*\\.on\\()?(?:(?:[\\w.()]*\\))?\\s*\\.with\\(\"(\\w+)\")?");
+            "Remedy\\.of\\((?s:.*?)\",\\s*\"([a-z ]+)\"\\)(\\s*\\.on\\()?(?:(?:[\\w.()]*\\))?\\s*\\.with\\(\"(\\w+)\")?");
 
     @TempDir
     Path dir;

@@ -50,7 +50,8 @@ class PinsTest extends Bench {
                         "-right 1\n+right 2",
                         "-Be careful.\n+Be quick.",
                         "+++ model.bin (now)\n-sha256");
-        assertThat(refusal.hint()).contains("--migrate");
+        assertThat(refusal.remedy().operation()).isEqualTo("workflow resume");
+        assertThat(refusal.remedy().options()).containsOnlyKeys("migrate");
     }
 
     @ParameterizedTest

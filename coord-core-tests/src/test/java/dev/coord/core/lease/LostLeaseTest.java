@@ -106,6 +106,6 @@ class LostLeaseTest {
 
         Refusal refusal = refusal(bobs.tryLock(TTL), ErrorCode.HELD);
         assertThat(refusal.message()).contains("held by alice", "ahead of this machine's clock");
-        assertThat(refusal.hint()).contains("store recover");
+        assertThat(refusal.remedy().operation()).isEqualTo("store recover");
     }
 }
