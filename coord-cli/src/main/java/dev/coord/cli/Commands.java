@@ -1,6 +1,5 @@
 package dev.coord.cli;
 
-import dev.coord.Outcome;
 import dev.coord.cli.demo.DemoOperation;
 import dev.coord.cli.mcp.McpOperation;
 import dev.coord.runtime.GitCoord;
@@ -42,22 +41,18 @@ final class Commands {
     private static Catalogue common() {
         return new Catalogue(
                         List.of(
-                                Operation.of(
-                                                "init",
-                                                "Write a starter coord.yaml.",
-                                                Operation.None.class,
-                                                (call, in) -> Outcome.ok(new Written(GitCoord.init(call.directory()))))
+                                Operation.named("init", "Write a starter coord.yaml.")
+                                        .answers(call -> new Written(GitCoord.init(call.directory())))
                                         .text(
                                                 written -> "Wrote " + written.file
                                                         + ".\nCheck its queue.checks, then commit it: the merger reads it from the target's tip.")))
                 .with(StandardOperations.catalogue().operations())
                 .with(List.of(
-                        Operation.of(
-                                        "store schema",
-                                        "Print the SQL that makes a database's tables.",
+                        Operation.named("store schema", "Print the SQL that makes a database's tables.")
+                                .answers(
                                         Schema.class,
-                                        (call, in) -> Outcome.ok(new Script(in.database.schemaScript(
-                                                in.tablePrefix == null ? "coord_" : in.tablePrefix))))
+                                        (call, in) -> new Script(in.database.schemaScript(
+                                                in.tablePrefix == null ? "coord_" : in.tablePrefix)))
                                 .text(Script::sql),
                         McpOperation.of(Commands::catalogue),
                         ServeOperation.get(),

@@ -2,7 +2,6 @@ package dev.coord.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Catalogue;
 import dev.coord.runtime.catalogue.Input;
 import dev.coord.runtime.catalogue.Operation;
@@ -21,11 +20,8 @@ final class Completion {
     private Completion() {}
 
     static Operation<?, ?> operation(Supplier<Catalogue> catalogue) {
-        return Operation.of(
-                        "completion",
-                        "Print a script that completes coord's commands in Bash and Zsh.",
-                        Operation.None.class,
-                        (call, in) -> Outcome.ok(new Script(script(catalogue.get()))))
+        return Operation.named("completion", "Print a script that completes coord's commands in Bash and Zsh.")
+                .answers(call -> new Script(script(catalogue.get())))
                 .text(Script::script);
     }
 

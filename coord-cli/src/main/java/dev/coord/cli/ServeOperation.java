@@ -30,11 +30,8 @@ final class ServeOperation {
     private ServeOperation() {}
 
     static Operation<?, ?> get() {
-        return Operation.of(
-                        "serve",
-                        "Serve a dashboard, heartbeats, flags, events and metrics over HTTP.",
-                        Serve.class,
-                        ServeOperation::serve)
+        return Operation.named("serve", "Serve a dashboard, heartbeats, flags, events and metrics over HTTP.")
+                .does(Serve.class, ServeOperation::serve)
                 .with(Operation.Trait.STREAMS);
     }
 

@@ -255,7 +255,7 @@ public final class GitCoord implements Coordinator {
                     shared, Caller.HOME, elsewhere.orElse(directory), configuring, settings, placedByFile);
             return new GitCoord(
                     home,
-                    elsewhere.isEmpty() ? home : new RepositoryWiring(shared, name, directory, here, local),
+                    elsewhere.isEmpty() ? home : new RepositoryWiring(shared, name, directory, here, local, true),
                     true);
         }
 

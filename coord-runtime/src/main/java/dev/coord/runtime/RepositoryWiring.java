@@ -8,6 +8,7 @@ import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Session;
 import dev.coord.core.mutex.LocalWaiters;
+import dev.coord.core.queue.LandingPlaceCheck;
 import dev.coord.core.queue.Queues;
 import dev.coord.core.work.WorkerParts;
 import dev.coord.git.GitRepository;
@@ -58,11 +59,6 @@ final class RepositoryWiring {
     private final Optional<GitRepository> found;
     private final boolean placedByFile;
     private @Nullable WorkerParts workerParts;
-
-    /** Makes a site whose settings all come from its coord.yaml. */
-    RepositoryWiring(Shared shared, String name, Path directory, Optional<GitRepository> found, Settings settings) {
-        this(shared, name, directory, found, settings, true);
-    }
 
     /**
      * @param name the repository's name in the store
@@ -130,7 +126,7 @@ final class RepositoryWiring {
 
     private Queues queues(Supplier<String> target) {
         String remote = settings.work().remote();
-        Queues queues = new Queues(
+        return new Queues(
                 new GitQueueRepository(repository(), remote),
                 new SlotRunner(
                         repository(),
@@ -140,8 +136,8 @@ final class RepositoryWiring {
                 SettingsFile::queue,
                 remote == null
                         ? Optional.empty()
-                        : forge.map(host -> host.pullRequests(repository().git().directory(), remote)));
-        return placedByFile ? queues.heldTo(new TargetPlacement(repository().git(), remote, target)) : queues;
+                        : forge.map(host -> host.pullRequests(repository().git().directory(), remote)),
+                placedByFile ? new TargetPlacement(repository().git(), remote, target) : LandingPlaceCheck.AS_GIVEN);
     }
 
     /** Returns what the doctor and the overview need of the repository. */
@@ -199,6 +195,6 @@ final class RepositoryWiring {
                     "repositories." + otherName + " is this repository.", "Point it at another, or use --repo self.");
         }
         HomeLink.write(other, otherName, repository());
-        return new RepositoryWiring(shared, otherName, root, Optional.of(other), SettingsFile.read(other));
+        return new RepositoryWiring(shared, otherName, root, Optional.of(other), SettingsFile.read(other), true);
     }
 }

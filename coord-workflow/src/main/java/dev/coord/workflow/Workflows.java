@@ -32,7 +32,7 @@ import java.util.function.Consumer;
  */
 public final class Workflows {
     /** How long a run stays with a runner that has died, unless {@link #withTtl} says otherwise. */
-    public static final Duration DEFAULT_TTL = Duration.ofSeconds(30);
+    public static final Duration DEFAULT_TTL = RunnerSettings.DEFAULT_TTL;
 
     private final RunnerSettings setup;
 

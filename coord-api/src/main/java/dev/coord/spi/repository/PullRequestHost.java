@@ -55,14 +55,12 @@ public interface PullRequestHost {
     /** Returns whether a submitted branch gets a pull request. */
     boolean opensPullRequests();
 
-    /** Opens a pull request for a commit, or moves the one that an earlier submission of the branch opened. */
-    Outcome<PullRequest> open(String target, String branch, CommitId commit, String title);
-
-    /** Opens or moves a pull request, and hands {@code undo} a step that takes back each change as it is made. */
-    default Outcome<PullRequest> open(
-            String target, String branch, CommitId commit, String title, Consumer<Runnable> undo) {
-        return open(target, branch, commit, title);
-    }
+    /**
+     * Opens a pull request for a commit, or moves the one that an earlier submission of the branch opened.
+     *
+     * @param undo is handed a step that takes back each change as it is made
+     */
+    Outcome<PullRequest> open(String target, String branch, CommitId commit, String title, Consumer<Runnable> undo);
 
     /** Reads a pull request and all its reviews. */
     Standing standing(String target, PullRequest pullRequest, CommitId commit);

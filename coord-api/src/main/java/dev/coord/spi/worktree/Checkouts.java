@@ -28,13 +28,12 @@ public interface Checkouts {
     /** Returns whether a commit is on a local branch. */
     boolean isOnABranch(CommitId commit);
 
-    /** Makes a commit the tip of a branch on the remote, if there is one, so that other clones can fetch it. */
-    void publish(String branch, CommitId commit);
-
-    /** Publishes a commit, and hands {@code undo} the step that takes that back, if the remote has changed. */
-    default void publish(String branch, CommitId commit, Consumer<Runnable> undo) {
-        publish(branch, commit);
-    }
+    /**
+     * Makes a commit the tip of a branch on the remote, if there is one, so that other clones can fetch it.
+     *
+     * @param undo is handed the step that takes that back, if the remote has changed
+     */
+    void publish(String branch, CommitId commit, Consumer<Runnable> undo);
 
     /** Returns whether there is a remote, and this commit is on none of its branches as last fetched. */
     boolean isUnpushed(CommitId commit);

@@ -31,11 +31,10 @@ public final class DemoOperation {
 
     /** Returns the operation. */
     public static Operation<?, ?> get() {
-        return Operation.of(
+        return Operation.named(
                         "demo",
-                        "Watch scripted agents race, collide, die and land their work. It runs in a scratch repository.",
-                        Options.class,
-                        DemoOperation::run)
+                        "Watch scripted agents race, collide, die and land their work. It runs in a scratch repository.")
+                .does(Options.class, DemoOperation::run)
                 .text(DemoReport::text);
     }
 

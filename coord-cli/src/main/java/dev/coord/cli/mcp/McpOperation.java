@@ -21,11 +21,8 @@ public final class McpOperation {
 
     /** Returns the operation, which serves the tools of a catalogue. */
     public static Operation<?, ?> of(Supplier<Catalogue> catalogue) {
-        return Operation.of(
-                        "mcp",
-                        "Serve coord's tools to a model over MCP, on standard input and output.",
-                        Operation.None.class,
-                        (call, in) -> serve(call, catalogue.get()))
+        return Operation.named("mcp", "Serve coord's tools to a model over MCP, on standard input and output.")
+                .does(Operation.None.class, (call, in) -> serve(call, catalogue.get()))
                 .with(Operation.Trait.STREAMS);
     }
 

@@ -45,20 +45,14 @@ public final class Queues {
             CheckRunner runner,
             Supplier<String> defaultTarget,
             Function<String, QueueSettings> parser) {
-        this(repository, runner, defaultTarget, parser, Optional.empty());
+        this(repository, runner, defaultTarget, parser, Optional.empty(), LandingPlaceCheck.AS_GIVEN);
     }
 
-    /** @param host where the remote's pull requests are, if anywhere */
+    /**
+     * @param host where the remote's pull requests are, if anywhere
+     * @param placement is asked before each landing whether that is in the right place
+     */
     public Queues(
-            QueueRepository repository,
-            CheckRunner runner,
-            Supplier<String> defaultTarget,
-            Function<String, QueueSettings> parser,
-            Optional<PullRequestHost> host) {
-        this(repository, runner, defaultTarget, parser, host, LandingPlaceCheck.AS_GIVEN);
-    }
-
-    private Queues(
             QueueRepository repository,
             CheckRunner runner,
             Supplier<String> defaultTarget,
@@ -73,27 +67,9 @@ public final class Queues {
         this.parser = parser;
     }
 
-    /** Returns these queues with mergers that ask before each landing whether it is in the right place. */
-    public Queues heldTo(LandingPlaceCheck rule) {
-        return new Queues(repository, runner, defaultTarget, parser, host, rule);
-    }
-
     /** Returns the default target's queue, as the session's agent uses it. */
     public MergeQueue open(Session session) {
         return new StoredQueue(this, session, defaultTarget.get());
-    }
-
-    /**
-     * Examines a commit, pins it, and opens its pull request if there should be one. Unlike a {@link SubmitSideEffects}, it
-     * takes nothing back if {@link Admission#enqueue} refuses.
-     *
-     * @param targetName null for the default target
-     */
-    public Outcome<SubmittedCommit> propose(@Nullable String targetName, String branch, CommitId commit) {
-        return examine(targetName, branch, commit).flatMap(proposal -> {
-            target(proposal.target()).pin(commit);
-            return openPullRequest(proposal, undo -> {});
-        });
     }
 
     Outcome<SubmittedCommit> openPullRequest(SubmittedCommit proposal, Consumer<Runnable> undo) {

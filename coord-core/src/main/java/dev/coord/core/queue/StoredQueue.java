@@ -82,12 +82,12 @@ record StoredQueue(Queues queues, Session session, String target) implements Mer
             Request<EntryId> request,
             Optional<Outcome<SubmittedCommit>> examined,
             BiFunction<Tx, Optional<Outcome<SubmittedCommit>>, Outcome<EntryId>> rule) {
-        SubmitSideEffects publication = new SubmitSideEffects(queues, session);
-        return publication
+        SubmitSideEffects sideEffects = new SubmitSideEffects(queues, session);
+        return sideEffects
                 .keptIfAccepted(() -> {
                     Optional<Outcome<SubmittedCommit>> published = examined.map(outcome ->
                             outcome.flatMap(proposal -> session.read(tx -> rule.apply(tx, examined))
-                                    .flatMap(admissible -> publication.publish(proposal, undo -> {}))));
+                                    .flatMap(admissible -> sideEffects.publish(proposal, undo -> {}))));
                     return session.request(request, tx -> rule.apply(tx, published));
                 })
                 .map(entry -> queues.submitted(session, entry));

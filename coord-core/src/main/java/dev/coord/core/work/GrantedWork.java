@@ -202,22 +202,22 @@ final class GrantedWork implements Work {
     }
 
     private Outcome<Submission> submit(@Nullable String message, Supplier<Outcome<CommitId>> head) {
-        SubmitSideEffects publication = new SubmitSideEffects(parts.queues(), session);
-        return publication
+        SubmitSideEffects sideEffects = new SubmitSideEffects(parts.queues(), session);
+        return sideEffects
                 .keptIfAccepted(() -> fenced(
                         Request.of("submit", Submitted.class, token(), message),
                         () -> head.get()
                                 .flatMap(commit -> parts.queues().examine(null, branch(), commit))
-                                .flatMap(proposal -> publishIfAdmissible(proposal, publication)),
+                                .flatMap(proposal -> publishIfAdmissible(proposal, sideEffects)),
                         this::enqueue))
                 .map(submitted -> noted(submitted.lease(), parts.queues().submitted(session, submitted.entry())));
     }
 
     /** The branch is pushed as well, so that after a rejection a holder in another clone can take the work over. */
-    private Outcome<SubmittedCommit> publishIfAdmissible(SubmittedCommit proposal, SubmitSideEffects publication) {
+    private Outcome<SubmittedCommit> publishIfAdmissible(SubmittedCommit proposal, SubmitSideEffects sideEffects) {
         return session.read(
                         tx -> ManifestRules.renew(tx, manifest, null).flatMap(lease -> enqueue(tx, lease, proposal)))
-                .flatMap(admissible -> publication.publish(
+                .flatMap(admissible -> sideEffects.publish(
                         proposal, undo -> parts.checkouts().publish(branch(), proposal.commit(), undo)));
     }
 

@@ -20,10 +20,6 @@ public record WorkerParts(
         SharedMechanisms mechanisms,
         Queues queues,
         Consumer<TaskId> endOrphans) {
-    /** Makes the parts for workers that start no commands. */
-    public WorkerParts(Checkouts checkouts, WorkSettings settings, SharedMechanisms mechanisms, Queues queues) {
-        this(checkouts, settings, mechanisms, queues, task -> {});
-    }
 
     /** Returns the highest token that a worktree of this repository was made with, or 0. */
     public long highestTokenInWorktrees(String repository) {

@@ -72,11 +72,6 @@ public final class GitCheckouts implements Checkouts {
     }
 
     @Override
-    public void publish(String branch, CommitId commit) {
-        publish(branch, commit, undo -> {});
-    }
-
-    @Override
     public void publish(String branch, CommitId commit, Consumer<Runnable> undo) {
         branches.publish(branch, commit, undo);
     }

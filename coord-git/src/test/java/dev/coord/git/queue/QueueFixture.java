@@ -97,7 +97,7 @@ final class QueueFixture implements AutoCloseable {
     Work start(String agent, String task) {
         WorkSettings settings = WorkSettings.builder().build();
         Checkouts checkouts = new GitCheckouts(GitRepository.discover(repo.path()), settings);
-        return new WorkerParts(checkouts, settings, mechanisms(), queues(repo))
+        return new WorkerParts(checkouts, settings, mechanisms(), queues(repo), ended -> {})
                 .worker(engine.session(agent))
                 .start(task)
                 .orElseThrow();

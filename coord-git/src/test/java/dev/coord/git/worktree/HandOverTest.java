@@ -96,11 +96,11 @@ class HandOverTest extends Scene {
         ScratchRepository elsewhere = main.addOrigin(dir.resolve("origin.git")).cloneTo(dir.resolve("elsewhere"));
         configure(WorkSettings.builder().remote("origin"));
         ScratchRepository old = in(create("agent/1"));
-        checkouts.publish("agent/1", old.commit("work", "first"));
+        checkouts.publish("agent/1", old.commit("work", "first"), undo -> {});
         old.git("commit", "--amend", "--message", "Rewritten");
         CommitId head = old.resolve("HEAD");
         assertThat(checkouts.isUnpushed(head)).isTrue();
-        checkouts.publish("agent/1", head);
+        checkouts.publish("agent/1", head, undo -> {});
         assertThat(checkouts.isUnpushed(head)).isFalse();
         main = elsewhere;
         configure(WorkSettings.builder().remote("origin"));

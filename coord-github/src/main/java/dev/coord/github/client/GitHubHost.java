@@ -76,11 +76,6 @@ record GitHubHost(
     }
 
     @Override
-    public Outcome<PullRequest> open(String target, String branch, CommitId commit, String title) {
-        return open(target, branch, commit, title, undo -> {});
-    }
-
-    @Override
     public Outcome<PullRequest> open(
             String target, String branch, CommitId commit, String title, Consumer<Runnable> undo) {
         String own = OWN_BRANCHES + target + "/" + branch;

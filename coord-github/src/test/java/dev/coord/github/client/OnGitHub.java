@@ -6,6 +6,7 @@ import dev.coord.core.agent.SharedMechanisms;
 import dev.coord.core.claim.PatternReader;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.mutex.LocalWaiters;
+import dev.coord.core.queue.LandingPlaceCheck;
 import dev.coord.core.queue.Queues;
 import dev.coord.core.work.WorkerParts;
 import dev.coord.event.Event;
@@ -94,7 +95,9 @@ abstract class OnGitHub {
                         new SlotRunner(clone, root.resolve("cache"), forge.secretVariables()),
                         () -> "main",
                         text -> queueSettings,
-                        Optional.of(forge.pullRequests(repo.path(), "origin"))));
+                        Optional.of(forge.pullRequests(repo.path(), "origin")),
+                        LandingPlaceCheck.AS_GIVEN),
+                ended -> {});
     }
 
     Worker worker(String name) {

@@ -60,15 +60,30 @@ public final class Operation<I extends Record, R> {
     }
 
     /**
-     * Defines an operation.
+     * Starts to define an operation.
      *
      * @param name its words on the command line, such as {@code lease renew}
-     * @param input a record whose components are each a {@link Param}
-     * @param body returns a record, whose components are the fields of the JSON result
      */
-    public static <I extends Record, R> Operation<I, R> of(
-            String name, String description, Class<I> input, BiFunction<Call, I, Outcome<R>> body) {
-        return new Operation<>(name, description, input, body, Set.of(), null);
+    public static Heading named(String name, String description) {
+        return new Heading(name, description);
+    }
+
+    /** An operation that has no body yet. Its input is a record of {@link Param}s, and its result a record of JSON fields. */
+    public record Heading(String name, String description) {
+        /** Gives it a body that may refuse. */
+        public <I extends Record, R> Operation<I, R> does(Class<I> input, BiFunction<Call, I, Outcome<R>> body) {
+            return new Operation<>(name, description, input, body, Set.of(), null);
+        }
+
+        /** Gives it a body that never refuses. */
+        public <I extends Record, R> Operation<I, R> answers(Class<I> input, BiFunction<Call, I, R> body) {
+            return does(input, body.andThen(Outcome::ok));
+        }
+
+        /** Does the same for a body that takes no input. */
+        public <R> Operation<None, R> answers(Function<Call, R> body) {
+            return answers(None.class, (call, in) -> body.apply(call));
+        }
     }
 
     /** Returns this operation with these traits. */

@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord blame}. */
-public final class BlameOperations {
+final class BlameOperations {
     private static final String UNKNOWN = "unknown";
 
     record Question(
@@ -67,13 +67,9 @@ public final class BlameOperations {
 
     private BlameOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
-        return List.of(Operation.of(
-                        "blame",
-                        "Say which agent and task made each line of a file, or a commit.",
-                        Question.class,
-                        BlameOperations::blame)
+    static List<Operation<?, ?>> all() {
+        return List.of(Operation.named("blame", "Say which agent and task made each line of a file, or a commit.")
+                .does(Question.class, BlameOperations::blame)
                 .with(TOOL, READ_ONLY)
                 .text(result -> result instanceof Lines file ? table(file) : TextTable.fields(result)));
     }

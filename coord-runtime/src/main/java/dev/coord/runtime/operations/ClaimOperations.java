@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord claim}. */
-public final class ClaimOperations {
+final class ClaimOperations {
     static final String PATTERNS = "Paths or globs, relative to the repository's root.";
     static final String COMPONENTS = "A component from coord.yaml, whose patterns count too.";
     static final String CLAIM = "The claim's id.";
@@ -62,44 +62,36 @@ public final class ClaimOperations {
 
     private ClaimOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "claim declare",
-                                "Say which paths you will change, and learn who else will.",
-                                Declare.class,
-                                ClaimOperations::declare)
+                Operation.named("claim declare", "Say which paths you will change, and learn who else will.")
+                        .does(Declare.class, ClaimOperations::declare)
                         .with(TOOL)
                         .text(granted -> lines(
                                 Stream.of("Claimed " + String.join(", ", granted.patterns) + " as " + granted.claim
                                         + "."),
                                 describe(granted.overlaps),
                                 lapsed(granted.lapsed))),
-                Operation.of(
-                                "claim check",
-                                "Show who else claims these paths.",
+                Operation.named("claim check", "Show who else claims these paths.")
+                        .answers(
                                 Ask.class,
-                                (call, in) -> Outcome.ok(call.agent()
+                                (call, in) -> call.agent()
                                         .claims()
-                                        .check(new ClaimRequest(in.patterns, in.component, false, Lease.DEFAULT_TTL))))
+                                        .check(new ClaimRequest(in.patterns, in.component, false, Lease.DEFAULT_TTL)))
                         .with(TOOL, READ_ONLY)
                         .text(ClaimOperations::text),
-                Operation.of(
-                        "claim renew",
-                        "Extend one of your claims.",
-                        Renew.class,
-                        (call, in) ->
-                                call.agent().claims().renew(in.claim, in.ttl == null ? Lease.DEFAULT_TTL : in.ttl)),
-                Operation.of("claim release", "Give up one of your claims.", Release.class, ClaimOperations::release)
+                Operation.named("claim renew", "Extend one of your claims.")
+                        .does(
+                                Renew.class,
+                                (call, in) -> call.agent()
+                                        .claims()
+                                        .renew(in.claim, in.ttl == null ? Lease.DEFAULT_TTL : in.ttl)),
+                Operation.named("claim release", "Give up one of your claims.")
+                        .does(Release.class, ClaimOperations::release)
                         .with(TOOL)
                         .text(claim -> "Released " + claim.id() + "."),
-                Operation.of(
-                                "claim list",
-                                "List the live claims.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(
-                                        new ClaimList(call.agent().claims().list())))
+                Operation.named("claim list", "List the live claims.")
+                        .answers(call -> new ClaimList(call.agent().claims().list()))
                         .with(TOOL, READ_ONLY)
                         .text(list -> table(list.claims)));
     }

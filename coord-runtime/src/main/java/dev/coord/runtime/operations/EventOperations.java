@@ -30,7 +30,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord events}. */
-public final class EventOperations {
+final class EventOperations {
     static final String KIND = "Only events of this kind, such as TaskDone.";
     static final String BY = "Only events of this agent.";
     static final String WAIT = "How long to wait if there is none yet.";
@@ -69,22 +69,18 @@ public final class EventOperations {
 
     private EventOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of("events", "Print the event log, one event a line.", Print.class, EventOperations::print)
+                Operation.named("events", "Print the event log, one event a line.")
+                        .does(Print.class, EventOperations::print)
                         .with(STREAMS, READ_ONLY),
-                Operation.of(
+                Operation.named(
                                 "events wait",
-                                "Wait for events after a cursor. If none comes in time the answer is unknown, with the cursor for the next call.",
-                                Await.class,
-                                EventOperations::await)
+                                "Wait for events after a cursor. If none comes in time the answer is unknown, with the cursor for the next call.")
+                        .does(Await.class, EventOperations::await)
                         .with(TOOL_ONLY, READ_ONLY),
-                Operation.of(
-                                "events append",
-                                "Add an event of your own to the log.",
-                                Append.class,
-                                EventOperations::append)
+                Operation.named("events append", "Add an event of your own to the log.")
+                        .does(Append.class, EventOperations::append)
                         .text(EventOperations::line));
     }
 

@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord flag}. */
-public final class FlagOperations {
+final class FlagOperations {
     static final String KEY = "The flag's name.";
 
     record Get(@Param(value = KEY, form = POSITIONAL) String key) {}
@@ -37,24 +37,17 @@ public final class FlagOperations {
 
     private FlagOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of("flag get", "Read a shared flag, with its version.", Get.class, FlagOperations::get)
+                Operation.named("flag get", "Read a shared flag, with its version.")
+                        .does(Get.class, FlagOperations::get)
                         .with(TOOL, READ_ONLY),
-                Operation.of(
-                                "flag set",
-                                "Set a shared flag, if need be only at the version that you read.",
-                                Put.class,
-                                FlagOperations::set)
+                Operation.named("flag set", "Set a shared flag, if need be only at the version that you read.")
+                        .does(Put.class, FlagOperations::set)
                         .with(TOOL)
                         .text(flag -> "Flag " + flag.key() + " is at version " + flag.version() + "."),
-                Operation.of(
-                                "flag list",
-                                "List the flags.",
-                                Operation.None.class,
-                                (call, in) ->
-                                        Outcome.ok(new All(call.agent().flags().list())))
+                Operation.named("flag list", "List the flags.")
+                        .answers(call -> new All(call.agent().flags().list()))
                         .with(READ_ONLY)
                         .text(all -> TextTable.of(
                                 all.flags,

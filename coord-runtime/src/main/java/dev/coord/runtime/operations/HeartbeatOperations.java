@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord heartbeat}, {@code expect} and {@code stream}. */
-public final class HeartbeatOperations {
+final class HeartbeatOperations {
     static final String STREAM = "The name under which something reports regularly.";
 
     record Beat(
@@ -52,35 +52,27 @@ public final class HeartbeatOperations {
 
     private HeartbeatOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of("heartbeat", "Report that a stream is alive.", Beat.class, HeartbeatOperations::beat)
+                Operation.named("heartbeat", "Report that a stream is alive.")
+                        .does(Beat.class, HeartbeatOperations::beat)
                         .with(TOOL)
                         .text(tick -> "Heard " + tick.stream() + "; its streak is " + tick.streak() + "."),
-                Operation.of(
-                                "expect",
-                                "Have the watchdog raise the alarm if a stream goes silent.",
+                Operation.named("expect", "Have the watchdog raise the alarm if a stream goes silent.")
+                        .answers(
                                 Expect.class,
-                                (call, in) -> Outcome.ok(call.agent()
+                                (call, in) -> call.agent()
                                         .heartbeats()
-                                        .expect(new Expectation(in.stream, in.maxSilence, in.host))))
+                                        .expect(new Expectation(in.stream, in.maxSilence, in.host)))
                         .text(stream -> table(List.of(stream))),
-                Operation.of(
-                                "stream list",
-                                "List the streams that report or are expected.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(
-                                        new All(call.agent().heartbeats().list())))
+                Operation.named("stream list", "List the streams that report or are expected.")
+                        .answers(call -> new All(call.agent().heartbeats().list()))
                         .with(READ_ONLY)
                         .text(all -> all.streams.isEmpty()
                                 ? "No stream has reported, and none is expected."
                                 : table(all.streams)),
-                Operation.of(
-                                "stream forget",
-                                "Stop expecting a stream, and drop its counts.",
-                                Forget.class,
-                                HeartbeatOperations::forget)
+                Operation.named("stream forget", "Stop expecting a stream, and drop its counts.")
+                        .does(Forget.class, HeartbeatOperations::forget)
                         .text(gone -> "Forgot " + gone.stream + "."));
     }
 

@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord hooks}. */
-public final class HookOperations {
+final class HookOperations {
     static final String BARE = "A bare repository that others push to, in place of this one.";
 
     record Install(
@@ -27,26 +27,16 @@ public final class HookOperations {
 
     private HookOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "hooks install",
-                                "Have Git refuse any move of the target but the merger's.",
-                                Install.class,
-                                HookOperations::install)
+                Operation.named("hooks install", "Have Git refuse any move of the target but the merger's.")
+                        .does(Install.class, HookOperations::install)
                         .text(HookOperations::text),
-                Operation.of(
-                                "hooks remove",
-                                "Remove coord's Git hooks.",
-                                Where.class,
-                                (call, in) -> Outcome.ok(hooks(call, in.bare).remove()))
+                Operation.named("hooks remove", "Remove coord's Git hooks.")
+                        .answers(Where.class, (call, in) -> hooks(call, in.bare).remove())
                         .text(HookOperations::text),
-                Operation.of(
-                                "hooks status",
-                                "Show what the hooks guard, and who has overridden them.",
-                                Where.class,
-                                (call, in) -> Outcome.ok(hooks(call, in.bare).status()))
+                Operation.named("hooks status", "Show what the hooks guard, and who has overridden them.")
+                        .answers(Where.class, (call, in) -> hooks(call, in.bare).status())
                         .with(Operation.Trait.READ_ONLY)
                         .text(HookOperations::text));
     }

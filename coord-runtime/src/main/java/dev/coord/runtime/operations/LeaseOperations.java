@@ -24,7 +24,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord lease} and {@code coord branch}. */
-public final class LeaseOperations {
+final class LeaseOperations {
     static final String BRANCH = "The branch.";
     static final String RESOURCE = "Any other name, in place of a branch.";
     static final String TOKEN = "The grant's token, which is required.";
@@ -75,27 +75,22 @@ public final class LeaseOperations {
 
     private LeaseOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "lease acquire",
-                                "Lease a branch or a named resource.",
-                                Acquire.class,
-                                LeaseOperations::acquire)
+                Operation.named("lease acquire", "Lease a branch or a named resource.")
+                        .does(Acquire.class, LeaseOperations::acquire)
                         .with(TOOL),
-                Operation.of("lease renew", "Extend a live lease.", Renew.class, LeaseOperations::renew)
+                Operation.named("lease renew", "Extend a live lease.")
+                        .does(Renew.class, LeaseOperations::renew)
                         .with(TOOL),
-                Operation.of("lease release", "End a lease.", Release.class, LeaseOperations::release)
+                Operation.named("lease release", "End a lease.")
+                        .does(Release.class, LeaseOperations::release)
                         .with(TOOL)
                         .text(grant -> "Released " + grant.resource() + "."),
-                Operation.of(
-                                "lease list",
-                                "List the live leases.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(new LeaseList(call.agent().leases().list().stream()
-                                        .map(GrantResult::of)
-                                        .toList())))
+                Operation.named("lease list", "List the live leases.")
+                        .answers(call -> new LeaseList(call.agent().leases().list().stream()
+                                .map(GrantResult::of)
+                                .toList()))
                         .with(TOOL, READ_ONLY)
                         .text(list -> TextTable.of(
                                 list.leases,
@@ -107,30 +102,20 @@ public final class LeaseOperations {
                                         lease.token(),
                                         lease.task(),
                                         lease.expiresAt()))),
-                Operation.of(
-                                "branch allocate",
-                                "Set a branch name aside for a task.",
-                                Allocate.class,
-                                LeaseOperations::allocate)
+                Operation.named("branch allocate", "Set a branch name aside for a task.")
+                        .does(Allocate.class, LeaseOperations::allocate)
                         .with(TOOL)
                         .text(Branch::name),
-                Operation.of(
-                                "branch list",
-                                "List the allocated branches.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(
-                                        new BranchList(call.agent().branches().list())))
+                Operation.named("branch list", "List the allocated branches.")
+                        .answers(call -> new BranchList(call.agent().branches().list()))
                         .with(TOOL, READ_ONLY)
                         .text(list -> TextTable.of(
                                 list.branches,
                                 "No allocated branches.",
                                 "BRANCH TASK AGENT ALLOCATED",
                                 branch -> cells(branch.name(), branch.task(), branch.agent(), branch.allocatedAt()))),
-                Operation.of(
-                                "branch release",
-                                "End a branch's allocation. Git's branch is kept.",
-                                Named.class,
-                                (call, in) -> call.agent().branches().release(in.branch))
+                Operation.named("branch release", "End a branch's allocation. Git's branch is kept.")
+                        .does(Named.class, (call, in) -> call.agent().branches().release(in.branch))
                         .with(TOOL)
                         .text(branch -> "Released " + branch.name() + "."));
     }

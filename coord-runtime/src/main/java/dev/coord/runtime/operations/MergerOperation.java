@@ -48,8 +48,8 @@ final class MergerOperation {
     private MergerOperation() {}
 
     static Operation<?, ?> define() {
-        return Operation.of(
-                        "queue run", "Be the merger, or stand by while another is.", Run.class, MergerOperation::run)
+        return Operation.named("queue run", "Be the merger, or stand by while another is.")
+                .does(Run.class, MergerOperation::run)
                 .text(report -> "Landed " + report.landed() + ", rejected " + report.rejected() + ", check runs "
                         + report.checkRuns() + ".");
     }

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord message}. */
-public final class MessageOperations {
+final class MessageOperations {
     record Send(
             @Param(value = "The agent to write to.", form = POSITIONAL)
             String to,
@@ -59,28 +59,18 @@ public final class MessageOperations {
 
     private MessageOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "message send",
-                                "Send another agent a message, which is kept until it is acknowledged.",
-                                Send.class,
-                                MessageOperations::send)
+                Operation.named("message send", "Send another agent a message, which is kept until it is acknowledged.")
+                        .does(Send.class, MessageOperations::send)
                         .with(TOOL)
                         .text(sent -> "Sent " + sent.id() + " to " + sent.to() + "."),
-                Operation.of(
-                                "message list",
-                                "Read the messages that you have not acknowledged.",
-                                Await.class,
-                                MessageOperations::list)
+                Operation.named("message list", "Read the messages that you have not acknowledged.")
+                        .does(Await.class, MessageOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(MessageOperations::text),
-                Operation.of(
-                                "message ack",
-                                "Acknowledge a message, which takes it out of your inbox.",
-                                Named.class,
-                                MessageOperations::acknowledge)
+                Operation.named("message ack", "Acknowledge a message, which takes it out of your inbox.")
+                        .does(Named.class, MessageOperations::acknowledge)
                         .with(TOOL)
                         .text(done -> "Acknowledged " + done.message + "."));
     }

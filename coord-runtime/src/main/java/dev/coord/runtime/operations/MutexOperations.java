@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord mutex}. */
-public final class MutexOperations {
+final class MutexOperations {
     static final String NAME = "The mutex's name; it needs no set-up.";
     static final String WAIT = "How long to wait in line; without it, one try.";
 
@@ -49,23 +49,19 @@ public final class MutexOperations {
 
     private MutexOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "mutex run",
-                                "Run a command while holding a mutex.",
+                Operation.named("mutex run", "Run a command while holding a mutex.")
+                        .does(
                                 Run.class,
                                 (call, in) -> lock(call, in.name, in.longestWait, in.ttl, RENEWED_TTL)
                                         .flatMap(lease -> call.agent().runHolding(lease, in.command)))
                         .with(WRAPS_CHILD),
-                Operation.of(
-                                "mutex acquire",
-                                "Take a mutex, first come, first served.",
-                                Acquire.class,
-                                MutexOperations::acquire)
+                Operation.named("mutex acquire", "Take a mutex, first come, first served.")
+                        .does(Acquire.class, MutexOperations::acquire)
                         .with(TOOL),
-                Operation.of("mutex release", "Free a mutex.", Release.class, MutexOperations::release)
+                Operation.named("mutex release", "Free a mutex.")
+                        .does(Release.class, MutexOperations::release)
                         .with(TOOL)
                         .text(grant -> "Released mutex " + grant.resource() + "."));
     }

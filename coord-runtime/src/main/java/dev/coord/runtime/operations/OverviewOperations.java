@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord status}, {@code presence}, {@code doctor} and {@code report}. */
-public final class OverviewOperations {
+final class OverviewOperations {
     private static final Duration ANNOUNCED_FOR = Duration.ofMinutes(10);
 
     record Period(
@@ -38,50 +38,38 @@ public final class OverviewOperations {
 
     private OverviewOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "status",
-                                "Show the whole fleet on one screen.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(
-                                        StatusResult.of(call.agent().overview().status())))
+                Operation.named("status", "Show the whole fleet on one screen.")
+                        .answers(call -> StatusResult.of(call.agent().overview().status()))
                         .with(TOOL, READ_ONLY)
                         .text(StatusResult::text),
-                Operation.of(
-                                "presence",
-                                "List who is active in which repository.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(
-                                        new Agents(call.agent().overview().presence())))
+                Operation.named("presence", "List who is active in which repository.")
+                        .answers(call -> new Agents(call.agent().overview().presence()))
                         .with(TOOL, READ_ONLY)
                         .text(all -> TextTable.of(
                                 all.agents,
                                 "Nobody is active.",
                                 "AGENT REPOSITORY TASKS UNTIL",
                                 one -> cells(one.agent(), one.repository(), one.tasks(), one.until()))),
-                Operation.of(
-                                "presence announce",
-                                "Count as active here for a while, without holding anything.",
+                Operation.named("presence announce", "Count as active here for a while, without holding anything.")
+                        .answers(
                                 Announce.class,
-                                (call, in) -> Outcome.ok(GrantResult.of(call.agent()
+                                (call, in) -> GrantResult.of(call.agent()
                                         .announce(in.ttl == null ? ANNOUNCED_FOR : in.ttl)
-                                        .grant())))
+                                        .grant()))
                         .text(grant -> grant.agent() + " is present until " + Json.time(grant.expiresAt()) + "."),
-                Operation.of(
-                                "doctor",
-                                "Look for what is wrong or unsafe, and say how to mend it.",
-                                Operation.None.class,
-                                OverviewOperations::doctor)
+                Operation.named("doctor", "Look for what is wrong or unsafe, and say how to mend it.")
+                        .does(Operation.None.class, OverviewOperations::doctor)
                         .with(READ_ONLY)
                         .text(OverviewOperations::text),
-                Operation.of(
+                Operation.named(
                                 "report",
-                                "Show how often each mechanism ran, what it caught, and what waiting it cost.",
+                                "Show how often each mechanism ran, what it caught, and what waiting it cost.")
+                        .answers(
                                 Period.class,
-                                (call, in) -> Outcome.ok(new Report(
-                                        call.agent().overview().report(in.since == null ? Limits.LONGEST : in.since))))
+                                (call, in) -> new Report(
+                                        call.agent().overview().report(in.since == null ? Limits.LONGEST : in.since)))
                         .with(READ_ONLY)
                         .text(report -> TextTable.of(
                                 report.mechanisms,

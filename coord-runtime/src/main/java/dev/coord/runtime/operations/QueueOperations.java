@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord queue}. */
-public final class QueueOperations {
+final class QueueOperations {
     static final String ENTRY = "The entry, such as e12.";
     static final String TARGET = "A further target, such as an integration branch.";
 
@@ -64,50 +64,39 @@ public final class QueueOperations {
 
     private QueueOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
                 MergerOperation.define(),
-                Operation.of(
-                                "queue list",
-                                "List the open entries, and the last 100 that have finished.",
-                                OnTarget.class,
-                                QueueOperations::list)
+                Operation.named("queue list", "List the open entries, and the last 100 that have finished.")
+                        .does(OnTarget.class, QueueOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(QueueOperations::text),
-                Operation.of(
+                Operation.named(
                                 "queue show",
-                                "Show an entry: what it waits for, or why it was rejected and how to recover.",
-                                Show.class,
-                                QueueOperations::show)
+                                "Show an entry: what it waits for, or why it was rejected and how to recover.")
+                        .does(Show.class, QueueOperations::show)
                         .with(TOOL, READ_ONLY)
                         .text(EntryResult::text),
-                Operation.of(
-                                "queue withdraw",
-                                "Take an entry out of the queue.",
+                Operation.named("queue withdraw", "Take an entry out of the queue.")
+                        .does(
                                 OnEntry.class,
                                 (call, in) ->
                                         call.agent().queue().withdraw(in.entry).map(EntryResult::of))
                         .with(TOOL)
                         .text(EntryResult::text),
-                Operation.of(
-                                "queue pause",
-                                "Stop checks and landings until the queue is resumed.",
-                                Pause.class,
-                                QueueOperations::pause)
+                Operation.named("queue pause", "Stop checks and landings until the queue is resumed.")
+                        .does(Pause.class, QueueOperations::pause)
                         .text(done -> "Paused the queue of " + done.target + ". Go on with: coord queue resume"),
-                Operation.of(
-                                "queue resume",
-                                "End a pause, and have a red target checked again.",
-                                OnTarget.class,
-                                QueueOperations::resume)
+                Operation.named("queue resume", "End a pause, and have a red target checked again.")
+                        .does(OnTarget.class, QueueOperations::resume)
                         .text(done -> "The queue of " + done.target + " is not paused."),
-                Operation.of(
+                Operation.named(
                                 "queue forecast",
-                                "Find the live branches that conflict with the target or with each other.",
+                                "Find the live branches that conflict with the target or with each other.")
+                        .answers(
                                 Forecast.class,
-                                (call, in) -> Outcome.ok(queue(call, in.target)
-                                        .forecast(in.pairs == null ? Integer.MAX_VALUE : in.pairs)))
+                                (call, in) -> queue(call, in.target)
+                                        .forecast(in.pairs == null ? Integer.MAX_VALUE : in.pairs))
                         .with(TOOL, READ_ONLY)
                         .text(QueueOperations::text));
     }

@@ -19,7 +19,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord approve}, {@code object}, {@code revoke} and {@code queue report}. */
-public final class ReviewOperations {
+final class ReviewOperations {
     record Objection(
             @Param(value = QueueOperations.ENTRY, form = POSITIONAL)
             EntryId entry,
@@ -51,8 +51,7 @@ public final class ReviewOperations {
 
     private ReviewOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
                 review(
                         "approve",
@@ -69,21 +68,15 @@ public final class ReviewOperations {
                         "Take back your approval or objection.",
                         OnEntry.class,
                         (queue, in) -> queue.revoke(in.entry())),
-                Operation.of(
-                                "queue report",
-                                "Report a required check on a candidate.",
-                                Report.class,
-                                ReviewOperations::report)
+                Operation.named("queue report", "Report a required check on a candidate.")
+                        .does(Report.class, ReviewOperations::report)
                         .with(TOOL));
     }
 
     private static <I extends Record> Operation<?, ?> review(
             String name, String description, Class<I> input, BiFunction<MergeQueue, I, Outcome<QueueEntry>> body) {
-        return Operation.of(
-                        name,
-                        description,
-                        input,
-                        (call, in) -> body.apply(call.agent().queue(), in).map(EntryResult::of))
+        return Operation.named(name, description)
+                .does(input, (call, in) -> body.apply(call.agent().queue(), in).map(EntryResult::of))
                 .with(TOOL)
                 .text(EntryResult::text);
     }

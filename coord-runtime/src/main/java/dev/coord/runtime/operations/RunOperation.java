@@ -62,11 +62,8 @@ final class RunOperation {
     private RunOperation() {}
 
     static Operation<?, ?> define() {
-        return Operation.of(
-                        "run",
-                        "Take a task, run a command in its worktree, and submit if that succeeds.",
-                        Run.class,
-                        RunOperation::run)
+        return Operation.named("run", "Take a task, run a command in its worktree, and submit if that succeeds.")
+                .does(Run.class, RunOperation::run)
                 .with(WRAPS_CHILD);
     }
 

@@ -58,30 +58,6 @@ public record StatusResult(
         int pairsLeftOut) {
     private static final int ROWS_ON_SCREEN = 16;
 
-    /** Makes a status whose forecast left nothing out. */
-    public StatusResult(
-            Instant at,
-            @Nullable String target,
-            @Nullable String merger,
-            @Nullable String paused,
-            @Nullable String redTarget,
-            @Nullable String hint,
-            Map<String, Integer> backlog,
-            List<Presence> agents,
-            List<Active> tasks,
-            List<EntryResult> entries,
-            List<ClaimInfo> claims,
-            List<Held> locks,
-            List<ForecastConflict> conflicts,
-            List<OpenRun> runs,
-            List<StreamStatus> streams,
-            List<Incident> incidents,
-            @Nullable LastSweep lastSweep) {
-        this(
-                at, target, merger, paused, redTarget, hint, backlog, agents, tasks, entries, claims, locks, conflicts,
-                runs, streams, incidents, lastSweep, 0);
-    }
-
     /** A task that is held or submitted. */
     public record Active(
             TaskId task,

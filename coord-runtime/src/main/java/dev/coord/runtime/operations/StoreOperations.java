@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord store}. */
-public final class StoreOperations {
+final class StoreOperations {
     record Export(
             @Param(value = "Where to write it.", form = POSITIONAL)
             Path file,
@@ -33,45 +33,33 @@ public final class StoreOperations {
 
     private StoreOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "store export",
-                                "Write every record and event to a file.",
-                                Export.class,
-                                StoreOperations::export)
+                Operation.named("store export", "Write every record and event to a file.")
+                        .does(Export.class, StoreOperations::export)
                         .text(summary -> text("Exported", summary)),
-                Operation.of("store import", "Fill an empty store from an export.", Import.class, (call, in) -> {
+                Operation.named("store import", "Fill an empty store from an export.")
+                        .does(Import.class, (call, in) -> {
                             call.progress("Importing " + in.file.getFileName());
                             return Outcome.ok(call.agent().store().restore(in.file));
                         })
                         .text(summary -> text("Imported", summary)),
-                Operation.of(
-                                "store verify",
-                                "Read the whole store, and report any damage.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(call.agent().store().verify()))
+                Operation.named("store verify", "Read the whole store, and report any damage.")
+                        .answers(call -> call.agent().store().verify())
                         .with(Operation.Trait.READ_ONLY)
                         .text(summary -> text("Verified", summary)),
-                Operation.of(
+                Operation.named(
                                 "store recover",
-                                "Go on after a failover or a restore: raise the tokens, end all grants, record what has landed.",
-                                Recover.class,
-                                (call, in) -> {
-                                    call.progress("Recovering the store");
-                                    return Outcome.ok(
-                                            call.agent().store().recover(in.above == null ? 0 : in.above.value()));
-                                })
+                                "Go on after a failover or a restore: raise the tokens, end all grants, record what has landed.")
+                        .does(Recover.class, (call, in) -> {
+                            call.progress("Recovering the store");
+                            return Outcome.ok(call.agent().store().recover(in.above == null ? 0 : in.above.value()));
+                        })
                         .text(done -> "Tokens now start above " + done.revision() + ". Grants ended: "
                                 + done.grantsEnded() + ". Tasks found landed: "
                                 + done.tasksLanded().size() + "."),
-                Operation.of(
-                                "store use",
-                                "Make this the store of every process here that names none.",
-                                Operation.None.class,
-                                (call, in) ->
-                                        Outcome.ok(new Used(call.agent().store().use())))
+                Operation.named("store use", "Make this the store of every process here that names none.")
+                        .answers(call -> new Used(call.agent().store().use()))
                         .text(used -> "This repository uses " + used.store + "."));
     }
 

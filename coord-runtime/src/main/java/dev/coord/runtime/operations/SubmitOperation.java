@@ -47,11 +47,8 @@ final class SubmitOperation {
     private SubmitOperation() {}
 
     static Operation<?, ?> define() {
-        return Operation.of(
-                        "submit",
-                        "Put your work in the merge queue. It lands without you once its checks pass.",
-                        Submit.class,
-                        SubmitOperation::submit)
+        return Operation.named("submit", "Put your work in the merge queue. It lands without you once its checks pass.")
+                .does(Submit.class, SubmitOperation::submit)
                 .with(Operation.Trait.TOOL)
                 .text(submitted -> (submitted.revived ? "The lease had run out, and is revived.\n" : "")
                         + submitted.result.text());

@@ -26,7 +26,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord task} and {@code coord next}. */
-public final class TaskOperations {
+final class TaskOperations {
     static final String TASK = "The task's id.";
 
     record Define(
@@ -118,27 +118,20 @@ public final class TaskOperations {
 
     private TaskOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "next",
-                                "Show which task the scheduler would start, and why.",
-                                Tags.class,
-                                TaskOperations::next)
+                Operation.named("next", "Show which task the scheduler would start, and why.")
+                        .does(Tags.class, TaskOperations::next)
                         .with(TOOL, READ_ONLY)
                         .text(TaskOperations::text),
-                Operation.of(
-                                "task add",
-                                "Add a task to the backlog.",
+                Operation.named("task add", "Add a task to the backlog.")
+                        .answers(
                                 Define.class,
-                                (call, in) ->
-                                        Outcome.ok(call.agent().tasks().add(in.over(TaskSpec.of(in.task.value())))))
+                                (call, in) -> call.agent().tasks().add(in.over(TaskSpec.of(in.task.value()))))
                         .with(TOOL)
                         .text(TaskOperations::state),
-                Operation.of(
-                                "task edit",
-                                "Change the given fields of a task that nobody holds.",
+                Operation.named("task edit", "Change the given fields of a task that nobody holds.")
+                        .does(
                                 Define.class,
                                 (call, in) -> call.agent()
                                         .tasks()
@@ -147,7 +140,8 @@ public final class TaskOperations {
                                                 .get(in.task)
                                                 .spec())))
                         .text(TaskOperations::state),
-                Operation.of("task list", "List the tasks.", Filter.class, TaskOperations::list)
+                Operation.named("task list", "List the tasks.")
+                        .does(Filter.class, TaskOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(list -> TextTable.of(
                                 list.tasks,
@@ -160,37 +154,24 @@ public final class TaskOperations {
                                         task.agent,
                                         task.waitingFor,
                                         task.title))),
-                Operation.of(
-                                "task show",
-                                "Show a task, with its body and its last rejection.",
-                                Named.class,
-                                (call, in) -> Outcome.ok(call.agent().tasks().get(in.task)))
+                Operation.named("task show", "Show a task, with its body and its last rejection.")
+                        .answers(Named.class, (call, in) -> call.agent().tasks().get(in.task))
                         .with(TOOL, READ_ONLY),
-                Operation.of(
-                                "task import",
-                                "Add the tasks in a file. Nothing is added unless all are valid.",
-                                Import.class,
-                                TaskOperations::importFile)
+                Operation.named("task import", "Add the tasks in a file. Nothing is added unless all are valid.")
+                        .does(Import.class, TaskOperations::importFile)
                         .text(count -> "Added " + count.added + " tasks"
                                 + (count.unchanged == 0 ? "." : "; " + count.unchanged + " were already there.")),
-                Operation.of(
+                Operation.named(
                                 "task complete",
-                                "Mark a task as done without a landing, for work that changes no code.",
-                                Named.class,
-                                TaskOperations::complete)
+                                "Mark a task as done without a landing, for work that changes no code.")
+                        .does(Named.class, TaskOperations::complete)
                         .with(TOOL)
                         .text(TaskOperations::state),
-                Operation.of(
-                                "task cancel",
-                                "Cancel a task, and withdraw its entry.",
-                                Named.class,
-                                (call, in) -> call.agent().tasks().cancel(in.task))
+                Operation.named("task cancel", "Cancel a task, and withdraw its entry.")
+                        .does(Named.class, (call, in) -> call.agent().tasks().cancel(in.task))
                         .text(TaskOperations::state),
-                Operation.of(
-                                "task retry",
-                                "Make a parked or cancelled task available again.",
-                                Named.class,
-                                (call, in) -> call.agent().tasks().retry(in.task))
+                Operation.named("task retry", "Make a parked or cancelled task available again.")
+                        .does(Named.class, (call, in) -> call.agent().tasks().retry(in.task))
                         .text(TaskOperations::state));
     }
 

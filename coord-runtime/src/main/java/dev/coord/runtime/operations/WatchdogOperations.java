@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord watchdog}, {@code incident} and {@code audit}. */
-public final class WatchdogOperations {
+final class WatchdogOperations {
     static final String OUT = "The directory under which audit/telemetry is written; by default coord's own.";
 
     record Watch(
@@ -64,38 +64,31 @@ public final class WatchdogOperations {
 
     private WatchdogOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
+                Operation.named(
                                 "watchdog",
-                                "Judge the expected streams, send alerts and archive the log, or stand by while another does.",
-                                Watch.class,
-                                WatchdogOperations::watch)
+                                "Judge the expected streams, send alerts and archive the log, or stand by while another does.")
+                        .does(Watch.class, WatchdogOperations::watch)
                         .text(swept -> swept.incidents.isEmpty() ? "No incident is open." : table(swept.incidents)),
-                Operation.of(
-                                "incident list",
-                                "List the open incidents, and the last closed ones.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(new Listed(
-                                        call.agent().incidents().list(),
-                                        call.agent().incidents().undelivered())))
+                Operation.named("incident list", "List the open incidents, and the last closed ones.")
+                        .answers(call -> new Listed(
+                                call.agent().incidents().list(),
+                                call.agent().incidents().undelivered()))
                         .with(READ_ONLY)
                         .text(all -> (all.incidents.isEmpty() ? "There has been no incident." : table(all.incidents))
                                 + (all.undelivered.isEmpty()
                                         ? ""
                                         : "\nAlerts that wait for a receiver: " + all.undelivered.size())),
-                Operation.of(
+                Operation.named(
                                 "incident ack",
-                                "Acknowledge an incident, with all its streams, so that it does not escalate.",
+                                "Acknowledge an incident, with all its streams, so that it does not escalate.")
+                        .does(
                                 Acknowledge.class,
                                 (call, in) -> call.agent().incidents().acknowledge(in.incident))
                         .text(incident -> table(List.of(incident))),
-                Operation.of(
-                                "audit compact",
-                                "Write the log's days to the archive, a file for each.",
-                                Compact.class,
-                                WatchdogOperations::compact)
+                Operation.named("audit compact", "Write the log's days to the archive, a file for each.")
+                        .does(Compact.class, WatchdogOperations::compact)
                         .text(done -> TextTable.of(
                                 done.days,
                                 "",

@@ -25,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord start}, {@code renew}, {@code sync} and {@code release}. */
-public final class WorkOperations {
+final class WorkOperations {
     static final String TASK = "The task, which is created if it is new; by default the scheduler's choice.";
     static final String TAG = "Choose only among tasks with this tag.";
     static final String SLUG = "A few words for the branch's name; by default the task's title.";
@@ -126,35 +126,30 @@ public final class WorkOperations {
 
     private WorkOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "start",
-                                "Take a task, with a branch and a worktree of its own.",
-                                Start.class,
-                                WorkOperations::start)
+                Operation.named("start", "Take a task, with a branch and a worktree of its own.")
+                        .does(Start.class, WorkOperations::start)
                         .with(TOOL)
                         .text(WorkOperations::text),
-                Operation.of("renew", "Extend the lease on your task.", Renew.class, WorkOperations::renew)
+                Operation.named("renew", "Extend the lease on your task.")
+                        .does(Renew.class, WorkOperations::renew)
                         .with(TOOL)
                         .text(Kept::lease),
-                Operation.of(
+                Operation.named(
                                 "sync",
-                                "Merge the fresh target into your worktree. Conflicts are left in the files to edit.",
-                                Held.class,
-                                WorkOperations::sync)
+                                "Merge the fresh target into your worktree. Conflicts are left in the files to edit.")
+                        .does(Held.class, WorkOperations::sync)
                         .with(TOOL)
                         .text(kept -> (Boolean.TRUE.equals(kept.merged)
                                         ? "Merged the target. "
                                         : "Up to date with the target. ")
                                 + kept.lease()),
                 SubmitOperation.define(),
-                Operation.of(
+                Operation.named(
                                 "release",
-                                "Give up your task. The worktree is kept, and its work passes to the next holder.",
-                                Release.class,
-                                WorkOperations::release)
+                                "Give up your task. The worktree is kept, and its work passes to the next holder.")
+                        .does(Release.class, WorkOperations::release)
                         .with(TOOL)
                         .text(kept -> "Released " + kept.name() + ". Its worktree is kept: " + kept.worktree),
                 RunOperation.define());

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code coord worktree}. */
-public final class WorktreeOperations {
+final class WorktreeOperations {
     record Create(
             @Param("A branch on which you have a live lease.")
             String branch) {}
@@ -133,69 +133,60 @@ public final class WorktreeOperations {
 
     private WorktreeOperations() {}
 
-    /** Returns the operations. */
-    public static List<Operation<?, ?>> all() {
+    static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "worktree create",
-                                "Make a worktree for a branch that you lease.",
+                Operation.named("worktree create", "Make a worktree for a branch that you lease.")
+                        .does(
                                 Create.class,
                                 (call, in) -> worktrees(call).create(in.branch).map(Listing::of))
                         .with(TOOL)
                         .text(Listing::table),
-                Operation.of(
+                Operation.named(
                                 "worktree adopt",
-                                "Give coord a linked worktree whose branch you lease. No post_create step runs.",
+                                "Give coord a linked worktree whose branch you lease. No post_create step runs.")
+                        .does(
                                 Adopt.class,
                                 (call, in) -> worktrees(call)
                                         .adopt(in.path == null ? call.directory() : in.path)
                                         .map(Listing::of))
                         .text(Listing::table),
-                Operation.of(
-                                "worktree list",
-                                "List the worktrees that coord made or adopted.",
-                                Operation.None.class,
-                                (call, in) -> Outcome.ok(new Listing(worktrees(call).list().stream()
-                                        .map(Described::of)
-                                        .toList())))
+                Operation.named("worktree list", "List the worktrees that coord made or adopted.")
+                        .answers(call -> new Listing(worktrees(call).list().stream()
+                                .map(Described::of)
+                                .toList()))
                         .with(TOOL, READ_ONLY)
                         .text(Listing::table),
-                Operation.of(
+                Operation.named(
                                 "worktree status",
-                                "Show what has become of each worktree's grant, and what is uncommitted in it.",
-                                Which.class,
-                                WorktreeOperations::status)
+                                "Show what has become of each worktree's grant, and what is uncommitted in it.")
+                        .does(Which.class, WorktreeOperations::status)
                         .with(TOOL, READ_ONLY)
                         .text(Statuses::table),
-                Operation.of(
+                Operation.named(
                                 "worktree manifest",
-                                "Show what a worktree was made for: agent, task, branch, token and claims.",
-                                Which.class,
-                                WorktreeOperations::manifest)
+                                "Show what a worktree was made for: agent, task, branch, token and claims.")
+                        .does(Which.class, WorktreeOperations::manifest)
                         .with(TOOL, READ_ONLY)
                         .text(Listing::manifests),
-                Operation.of(
-                                "worktree destroy",
-                                "Remove a worktree, after a snapshot. Its branch is kept.",
+                Operation.named("worktree destroy", "Remove a worktree, after a snapshot. Its branch is kept.")
+                        .does(
                                 Destroy.class,
                                 (call, in) -> worktrees(call)
                                         .destroy(in.path, in.force)
                                         .map(removed -> new Collected(List.of(removed), List.of())))
                         .text(WorktreeOperations::text),
-                Operation.of(
+                Operation.named(
                                 "worktree gc",
-                                "Remove the worktrees whose work has landed, was handed over or was left long ago.",
-                                Collect.class,
-                                WorktreeOperations::gc)
+                                "Remove the worktrees whose work has landed, was handed over or was left long ago.")
+                        .does(Collect.class, WorktreeOperations::gc)
                         .text(WorktreeOperations::text),
-                Operation.of(
-                                "worktree restore",
-                                "Make a new worktree from a snapshot.",
+                Operation.named("worktree restore", "Make a new worktree from a snapshot.")
+                        .answers(
                                 Restore.class,
-                                (call, in) -> Outcome.ok(Listing.of(
+                                (call, in) -> Listing.of(
                                         in.path == null
                                                 ? worktrees(call).restore(in.snapshot)
-                                                : worktrees(call).restore(in.snapshot, in.path))))
+                                                : worktrees(call).restore(in.snapshot, in.path)))
                         .text(Listing::table));
     }
 

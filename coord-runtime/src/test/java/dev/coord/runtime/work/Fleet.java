@@ -86,7 +86,7 @@ abstract class Fleet {
                 new SlotRunner(repository, dir.resolve("cache")),
                 checkouts::target,
                 text -> queueSettings);
-        parts = new WorkerParts(checkouts, settings, mechanisms, queues);
+        parts = new WorkerParts(checkouts, settings, mechanisms, queues, ended -> {});
     }
 
     /** Returns an agent of another coordinator on the same store, with the usual settings. */

@@ -92,69 +92,44 @@ public final class WorkflowOperations {
     /** Returns the operations, for {@link Catalogue#with}. */
     public static List<Operation<?, ?>> all() {
         return List.of(
-                Operation.of(
-                                "workflow validate",
-                                "Check a workflow file, and list all that is wrong with it.",
-                                InFile.class,
-                                WorkflowOperations::validate)
+                Operation.named("workflow validate", "Check a workflow file, and list all that is wrong with it.")
+                        .does(InFile.class, WorkflowOperations::validate)
                         .with(TOOL, READ_ONLY)
                         .text(valid -> "The workflow " + valid.workflow + " is valid."),
-                Operation.of(
-                                "workflow run",
-                                "Start a workflow, and drive it until it ends or needs a person.",
-                                Start.class,
-                                WorkflowOperations::run)
+                Operation.named("workflow run", "Start a workflow, and drive it until it ends or needs a person.")
+                        .does(Start.class, WorkflowOperations::run)
                         .text(driven -> driven.shown().text()),
-                Operation.of(
-                                "workflow resume",
-                                "Drive a run on from its checkpoint.",
-                                Resume.class,
-                                WorkflowOperations::resume)
+                Operation.named("workflow resume", "Drive a run on from its checkpoint.")
+                        .does(Resume.class, WorkflowOperations::resume)
                         .text(driven -> driven.shown().text()),
-                Operation.of(
-                                "workflow answer",
-                                "Answer the gate at which a run waits.",
+                Operation.named("workflow answer", "Answer the gate at which a run waits.")
+                        .does(
                                 Answer.class,
                                 (call, in) -> shown(call, runs -> runs.answer(in.run, in.gate, pairs("--set", in.set))))
                         .text(RunResult::text),
-                Operation.of(
-                                "workflow cancel",
-                                "End a run, with its tasks and commands.",
-                                Named.class,
-                                (call, in) -> shown(call, runs -> runs.cancel(in.run)))
+                Operation.named("workflow cancel", "End a run, with its tasks and commands.")
+                        .does(Named.class, (call, in) -> shown(call, runs -> runs.cancel(in.run)))
                         .text(RunResult::text),
-                Operation.of(
-                                "workflow list",
-                                "List the runs of workflows that have not ended.",
-                                Which.class,
-                                WorkflowOperations::list)
+                Operation.named("workflow list", "List the runs of workflows that have not ended.")
+                        .does(Which.class, WorkflowOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(all -> TextTable.of(
                                 all.runs,
                                 "No runs.",
                                 "RUN STATE STEP RUNNER UPDATED",
                                 run -> cells(run.run, run.state, run.step, run.runner, run.updatedAt))),
-                Operation.of(
-                                "workflow show",
-                                "Show a workflow's run, with its fields and what it asks.",
-                                Named.class,
-                                (call, in) -> shown(call, runs -> Outcome.ok(runs.get(in.run))))
+                Operation.named("workflow show", "Show a workflow's run, with its fields and what it asks.")
+                        .does(Named.class, (call, in) -> shown(call, runs -> Outcome.ok(runs.get(in.run))))
                         .with(TOOL, READ_ONLY)
                         .text(RunResult::fullText),
-                Operation.of(
-                                "workflow graph",
-                                "Draw a workflow as a Mermaid flowchart.",
+                Operation.named("workflow graph", "Draw a workflow as a Mermaid flowchart.")
+                        .answers(
                                 InFile.class,
-                                (call, in) -> Outcome.ok(
-                                        new Graph(Workflow.load(in.file).mermaid())))
+                                (call, in) -> new Graph(Workflow.load(in.file).mermaid()))
                         .with(READ_ONLY)
                         .text(Graph::mermaid),
-                Operation.of(
-                                "workflow schema",
-                                "Print the JSON Schema of workflow files, for editors.",
-                                Operation.None.class,
-                                (call, in) ->
-                                        Outcome.ok(new Schema(Workflow.schema().strip())))
+                Operation.named("workflow schema", "Print the JSON Schema of workflow files, for editors.")
+                        .answers(call -> new Schema(Workflow.schema().strip()))
                         .with(READ_ONLY)
                         .text(Schema::schema));
     }

@@ -23,6 +23,9 @@ public record RunnerSettings(
         Duration ttl,
         Duration longestWait,
         Consumer<String> progress) {
+    /** How long a run stays with a runner that has died, by default. */
+    public static final Duration DEFAULT_TTL = Duration.ofSeconds(30);
+
     /** Refuses a workflow that would stop halfway for want of a handler. */
     public void requireHandlers(Outline outline) {
         outline.workers()

@@ -16,7 +16,6 @@ import dev.coord.task.TaskId;
 import dev.coord.workflow.Run;
 import dev.coord.workflow.RunId;
 import dev.coord.workflow.RunState;
-import dev.coord.workflow.Workflows;
 import dev.coord.workflow.definition.Definition;
 import dev.coord.workflow.definition.Field;
 import java.util.List;
@@ -146,13 +145,13 @@ public final class StoredRuns {
     private boolean outlasts(RunId id) {
         Function<Tx, Optional<Grant>> runner = tx -> LeaseRules.live(tx, RunRules.role(id));
         Optional<Grant> seen = session.read(runner);
-        if (seen.isPresent() && seen.get().ttl().compareTo(Workflows.DEFAULT_TTL) > 0) {
+        if (seen.isPresent() && seen.get().ttl().compareTo(RunnerSettings.DEFAULT_TTL) > 0) {
             return false;
         }
         seen.ifPresent(grant ->
                 setup.progress().accept(id + ": waiting to see whether " + grant.agent() + " still drives it"));
         return session.awaitRead(
-                        Workflows.DEFAULT_TTL.multipliedBy(2), runner, now -> now.isEmpty() || !now.equals(seen))
+                        RunnerSettings.DEFAULT_TTL.multipliedBy(2), runner, now -> now.isEmpty() || !now.equals(seen))
                 .isEmpty();
     }
 
