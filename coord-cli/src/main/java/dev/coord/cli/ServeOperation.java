@@ -2,7 +2,6 @@ package dev.coord.cli;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.Outcome;
 import dev.coord.cli.serve.FleetServer;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
@@ -31,18 +30,18 @@ final class ServeOperation {
 
     static Operation<?, ?> get() {
         return Operation.named("serve", "Serve a dashboard, heartbeats, flags, events and metrics over HTTP.")
-                .does(Serve.class, ServeOperation::serve)
+                .answers(Serve.class, ServeOperation::serve)
                 .with(Operation.Trait.STREAMS);
     }
 
-    private static Outcome<Boolean> serve(Call call, Serve in) {
+    private static Boolean serve(Call call, Serve in) {
         FleetServer.Builder builder =
                 FleetServer.builder(call.coord()).agent(call.agent().name()).address(address(in));
         call.variable("COORD_SERVE_TOKEN").ifPresent(builder::token);
         try (FleetServer server = builder.start()) {
             call.print(new Reply(new Serving(server.url().toString()), () -> "Serving on " + server.url()));
             call.awaitStop();
-            return Outcome.ok(true);
+            return true;
         }
     }
 

@@ -58,8 +58,8 @@ import java.util.Set;
  * }</pre>
  */
 public final class GitAgent implements Agent, Worker {
-    private final RepositoryWiring wiring;
-    private final Session session;
+    final RepositoryWiring wiring;
+    final Session session;
     private final Agent core;
 
     GitAgent(RepositoryWiring wiring, Session session) {
@@ -214,7 +214,7 @@ public final class GitAgent implements Agent, Worker {
 
     /** Returns the variables with which a child process reaches the same store. They may hold its password. */
     public Map<String, String> environment() {
-        return wiring.shared.environment();
+        return wiring.shared.store().environment();
     }
 
     /**
@@ -228,14 +228,6 @@ public final class GitAgent implements Agent, Worker {
                 lease,
                 wiring.nameOnThisMachine(lease.grant().resource()),
                 Launch.of(wiring.directory, command).env(environment()));
-    }
-
-    RepositoryWiring wiring() {
-        return wiring;
-    }
-
-    Session session() {
-        return session;
     }
 
     WatchWiring watchWiring() {

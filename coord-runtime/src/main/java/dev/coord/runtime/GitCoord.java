@@ -106,7 +106,7 @@ public final class GitCoord implements Coordinator {
 
     /** Returns the agent of the worktree that coord was opened in, or else one named after the system's user. */
     public GitAgent defaultAgent() {
-        return agent(wiring.findRepository()
+        return agent(wiring.found
                 .flatMap(RepositoryWiring::manifest)
                 .map(Manifest::agent)
                 .orElseGet(() -> System.getProperty("user.name")));

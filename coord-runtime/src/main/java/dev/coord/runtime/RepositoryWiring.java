@@ -43,12 +43,10 @@ import org.jspecify.annotations.Nullable;
 final class RepositoryWiring {
     /** What all the repositories of one coordinator share. */
     record Shared(
-            Engine engine, LocalWaiters localWaiters, StoreChoice store, Function<String, @Nullable String> variables) {
-        /** Returns the variables that lead a child process to the same store. */
-        Map<String, String> environment() {
-            return store.environment();
-        }
-    }
+            Engine engine,
+            LocalWaiters localWaiters,
+            StoreChoice store,
+            Function<String, @Nullable String> variables) {}
 
     final Shared shared;
     final String name;
@@ -56,7 +54,7 @@ final class RepositoryWiring {
     final Settings settings;
     final SharedMechanisms mechanisms;
     final Optional<Forge> forge;
-    private final Optional<GitRepository> found;
+    final Optional<GitRepository> found;
     private final boolean placedByFile;
     private @Nullable WorkerParts workerParts;
 
@@ -95,10 +93,6 @@ final class RepositoryWiring {
                 .checkout()
                 .flatMap(new GitCheckouts(repository, WorkSettings.DEFAULT)::at)
                 .map(checkout -> checkout.worktree().manifest());
-    }
-
-    Optional<GitRepository> findRepository() {
-        return found;
     }
 
     /** Returns the repository, or the error that says there is none. */
@@ -175,7 +169,7 @@ final class RepositoryWiring {
 
     /** A store with no URL is known by the repository that uses it. */
     private String storeOnThisMachine() {
-        Map<String, String> environment = shared.environment();
+        Map<String, String> environment = shared.store.environment();
         Path place = found.map(GitRepository::coordDir).orElse(directory);
         return environment.getOrDefault("COORD_STORE", "file:" + place) + "\n" + environment.get("COORD_NAMESPACE");
     }

@@ -81,7 +81,7 @@ public final class TaskRunner {
 
     /** Does what {@link #supervised(Supervision)} does, on the settings' terms. */
     public TaskRunner supervised() {
-        return supervised(agent.watchWiring().supervision());
+        return supervised(agent.wiring.settings.watch().supervision());
     }
 
     /**
@@ -126,7 +126,7 @@ public final class TaskRunner {
             throw NotAppliedException.invalid(
                     "--until-empty takes the scheduler's tasks, not a named one.", "Leave one of the two out.");
         }
-        if (agent.session().caller().requestId() != null) {
+        if (agent.session.caller().requestId() != null) {
             throw NotAppliedException.invalid(
                     "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
         }
@@ -135,7 +135,7 @@ public final class TaskRunner {
 
     private WorkerLoop loop() {
         CommandHandler handler =
-                new CommandHandler(command, environment, output, supervisor, agent.wiring()::nameOnThisMachine);
-        return new WorkerLoop(agent, agent::queue, new TaskAttempt(agent.session(), handler, commits));
+                new CommandHandler(command, environment, output, supervisor, agent.wiring::nameOnThisMachine);
+        return new WorkerLoop(agent, agent::queue, new TaskAttempt(agent.session, handler, commits));
     }
 }

@@ -37,12 +37,8 @@ record WatchWiring(RepositoryWiring wiring, Session session) {
                 watch.watchdog().archive(),
                 () -> new DirectoryArchive(Optional.ofNullable(watch.archiveDirectory())
                         .map(root()::resolve)
-                        .or(() -> wiring.findRepository().map(GitRepository::coordDir))
+                        .or(() -> wiring.found.map(GitRepository::coordDir))
                         .orElseGet(this::userState)));
-    }
-
-    Supervision supervision() {
-        return wiring.settings.watch().supervision();
     }
 
     Supervisor supervisor(Supervision terms) {
@@ -58,7 +54,7 @@ record WatchWiring(RepositoryWiring wiring, Session session) {
     }
 
     private Path root() {
-        return wiring.findRepository().map(GitRepository::root).orElse(wiring.directory);
+        return wiring.found.map(GitRepository::root).orElse(wiring.directory);
     }
 
     /** Not the cache directory, which anybody may empty. */

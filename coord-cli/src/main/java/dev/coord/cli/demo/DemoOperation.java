@@ -1,7 +1,6 @@
 package dev.coord.cli.demo;
 
 import dev.coord.NotAppliedException;
-import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
@@ -34,11 +33,11 @@ public final class DemoOperation {
         return Operation.named(
                         "demo",
                         "Watch scripted agents race, collide, die and land their work. It runs in a scratch repository.")
-                .does(Options.class, DemoOperation::run)
+                .answers(Options.class, DemoOperation::run)
                 .text(DemoReport::text);
     }
 
-    private static Outcome<DemoReport> run(Call call, Options in) {
+    private static DemoReport run(Call call, Options in) {
         int agents = in.agents == null ? 8 : in.agents;
         if (agents < 1 || agents > MOST_AGENTS) {
             throw NotAppliedException.invalid(
@@ -49,16 +48,14 @@ public final class DemoOperation {
         }
         List<String> check = in.check == null ? List.of() : ShellWords.split(in.check);
         try (DemoDirectory stage = new DemoDirectory(in.in, call::narrate)) {
-            return Outcome.ok(
-                    in.from == null
-                            ? new ScriptedDemo(stage).play()
-                            : new Replay(
-                                            stage,
-                                            ReplayedHistory.cloneAndRewind(
-                                                    call.directory(), in.from, stage.repository()),
-                                            agents,
-                                            check)
-                                    .run());
+            return in.from == null
+                    ? new ScriptedDemo(stage).play()
+                    : new Replay(
+                                    stage,
+                                    ReplayedHistory.cloneAndRewind(call.directory(), in.from, stage.repository()),
+                                    agents,
+                                    check)
+                            .run();
         }
     }
 }

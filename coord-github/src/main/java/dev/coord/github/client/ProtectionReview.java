@@ -20,19 +20,16 @@ final class ProtectionReview {
                             + ", so only rulesets are counted.",
                     "Let it read the repository's administration."));
         }
-        findings.add(
-                protection.requiredChecks().stream().anyMatch(context::equalsIgnoreCase)
-                        ? ok(rules + " requires " + context + ", which "
-                                + (protection.restrictsPushes()
-                                        ? "holds back the few who may push."
-                                        : "anybody who may write could also set."))
-                        : warning(
-                                rules + " does not require " + context + ", so "
-                                        + (protection.restrictsPushes()
-                                                ? "those who may push"
-                                                : "anybody who may write")
-                                        + " can go round the queue.",
-                                "Make it a required status check."));
+        boolean few = protection.restrictsPushes();
+        if (protection.requiredChecks().stream().anyMatch(context::equalsIgnoreCase)) {
+            String effect = few ? "holds back the few who may push." : "anybody who may write could also set.";
+            findings.add(ok(rules + " requires " + context + ", which " + effect));
+        } else {
+            String who = few ? "those who may push" : "anybody who may write";
+            findings.add(warning(
+                    rules + " does not require " + context + ", so " + who + " can go round the queue.",
+                    "Make it a required status check."));
+        }
         if (protection.exemptsAdministrators()) {
             findings.add(warning(rules + " does not bind administrators.", "Do not allow bypassing it."));
         }

@@ -3,6 +3,7 @@ package dev.coord.runtime.command;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
@@ -41,7 +42,7 @@ public record CommandHandler(
     @Override
     public Ending handle(Work work, String brief) {
         AtomicReference<Refusal> loss = new AtomicReference<>();
-        Path file = write(brief);
+        Path file = Disk.io(() -> Files.writeString(Files.createTempFile("coord-brief-", ".md"), brief));
         Exit exit;
         try {
             exit = execute(work, file, loss);
@@ -61,15 +62,6 @@ public record CommandHandler(
                 : new Ending.Failed(
                         exit instanceof Exit.Exited exited ? exited.status() : NO_STATUS,
                         "The command " + exit.describe() + ".");
-    }
-
-    private static Path write(String brief) {
-        try {
-            return Files.writeString(Files.createTempFile("coord-brief-", ".md"), brief);
-        } catch (IOException e) {
-            throw NotAppliedException.unavailable(
-                    "Cannot write the task's brief: " + e, "Check the temporary directory.", e);
-        }
     }
 
     private Exit execute(Work work, Path brief, AtomicReference<Refusal> loss) {

@@ -12,6 +12,7 @@ import dev.coord.core.engine.Signal;
 import dev.coord.core.watch.StoredHeartbeats;
 import dev.coord.event.EventKinds;
 import dev.coord.git.GitRepository;
+import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
@@ -20,7 +21,6 @@ import dev.coord.runtime.watch.Supervision;
 import dev.coord.watch.StreamStatus;
 import dev.coord.work.Work;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,7 +74,7 @@ public final class Supervisor {
             lost.raise();
         });
         WorktreeRescue rescue = new WorktreeRescue(repository, work.worktree());
-        File pulse = newPulse();
+        File pulse = Disk.io(() -> Files.createTempFile("coord-pulse-", "")).toFile();
         try {
             for (int relaunches = 0; ; relaunches++) {
                 Exit exit;
@@ -185,14 +185,5 @@ public final class Supervisor {
 
     private static NewEvent event(String kind) {
         return NewEvent.event("supervisor", kind);
-    }
-
-    private static File newPulse() {
-        try {
-            return Files.createTempFile("coord-pulse-", "").toFile();
-        } catch (IOException e) {
-            throw NotAppliedException.unavailable(
-                    "Cannot make a file for signs of life: " + e, "Check the temporary directory.", e);
-        }
     }
 }

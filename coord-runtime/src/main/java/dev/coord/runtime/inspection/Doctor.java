@@ -89,7 +89,7 @@ record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth
         QueueSettings queue = queueSettings(found);
         if (found.local().mainCheckout().isPresent()
                 && Files.exists(found.local().root().resolve(QueueSettings.FILE))
-                && (committedSettings(found).isEmpty()
+                && (!committedSettings(found).exitedWith(0)
                         || !found.local().git().test("diff", "--quiet", ref, "--", QueueSettings.FILE))) {
             findings.add(Finding.warning(
                     "settings",
@@ -122,13 +122,13 @@ record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth
                 + found.queue().target();
     }
 
-    private Optional<String> committedSettings(InspectedRepository found) {
-        Finished blob = found.local().git().attempt("cat-file", "blob", targetRef(found) + ":" + QueueSettings.FILE);
-        return blob.exitedWith(0) ? Optional.of(blob.output()) : Optional.empty();
+    private Finished committedSettings(InspectedRepository found) {
+        return found.local().git().attempt("cat-file", "blob", targetRef(found) + ":" + QueueSettings.FILE);
     }
 
+    /** A target with no file has the empty one. */
     private QueueSettings queueSettings(InspectedRepository found) {
-        return found.queueSettings().apply(committedSettings(found).orElse(""));
+        return found.queueSettings().apply(committedSettings(found).output());
     }
 
     private TargetProtection protection(InspectedRepository found) {

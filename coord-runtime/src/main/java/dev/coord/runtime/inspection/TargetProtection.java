@@ -26,19 +26,13 @@ record TargetProtection(
     /** Examines this repository. */
     Stream<Finding> here() {
         HookStatus status = Hooks.of(repository.git().directory(), remote).status();
-        return Stream.concat(
-                Stream.of(
-                        status.targets().contains(target)
-                                ? Finding.ok(
-                                        TOPIC,
-                                        "Hooks here stop a direct commit, merge or push to " + target
-                                                + ", but not somebody who switches them off.")
-                                : Finding.warning(
-                                        TOPIC,
-                                        "No hook in " + status.directory()
-                                                + " keeps a commit, merge or push from moving " + target + ".",
-                                        "Run: coord hooks install")),
-                overrides(status, "here"));
+        String stopped = "Hooks here stop a direct commit, merge or push to " + target
+                + ", but not somebody who switches them off.";
+        String open = "No hook in " + status.directory() + " keeps a commit, merge or push from moving " + target + ".";
+        Finding guard = status.targets().contains(target)
+                ? Finding.ok(TOPIC, stopped)
+                : Finding.warning(TOPIC, open, "Run: coord hooks install");
+        return Stream.concat(Stream.of(guard), overrides(status, "here"));
     }
 
     /** Examines the remote, if there is one. */
@@ -65,25 +59,14 @@ record TargetProtection(
         GitRepository other = GitRepository.discover(path);
         boolean bare = other.mainCheckout().isEmpty();
         HookStatus status = (bare ? Hooks.ofBare(other.commonDir()) : Hooks.of(path, null)).status();
-        return Stream.concat(
-                Stream.of(
-                        status.targets().contains(target)
-                                ? Finding.ok(
-                                        TOPIC,
-                                        remote + " accepts a move of " + target
-                                                + " only with its fence, from anybody who may push.")
-                                : Finding.warning(
-                                        TOPIC,
-                                        remote + " accepts any push to " + target + ".",
-                                        "Run: coord "
-                                                + (bare
-                                                        ? "hooks install --bare "
-                                                                + ShellWords.quote(other.root()
-                                                                        .toString())
-                                                        : "-C "
-                                                                + ShellWords.quote(other.root()
-                                                                        .toString()) + " hooks install"))),
-                overrides(status, "on " + remote));
+        String place = ShellWords.quote(other.root().toString());
+        String install = bare ? "hooks install --bare " + place : "-C " + place + " hooks install";
+        Finding guard = status.targets().contains(target)
+                ? Finding.ok(
+                        TOPIC,
+                        remote + " accepts a move of " + target + " only with its fence, from anybody who may push.")
+                : Finding.warning(TOPIC, remote + " accepts any push to " + target + ".", "Run: coord " + install);
+        return Stream.concat(Stream.of(guard), overrides(status, "on " + remote));
     }
 
     private static Finding finding(Forge.Safeguard safeguard) {

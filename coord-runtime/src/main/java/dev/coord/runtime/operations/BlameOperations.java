@@ -6,7 +6,6 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
-import dev.coord.Outcome;
 import dev.coord.queue.AttributedLine;
 import dev.coord.queue.Attribution;
 import dev.coord.queue.EntryId;
@@ -69,31 +68,31 @@ final class BlameOperations {
 
     static List<Operation<?, ?>> all() {
         return List.of(Operation.named("blame", "Say which agent and task made each line of a file, or a commit.")
-                .does(Question.class, BlameOperations::blame)
+                .answers(Question.class, BlameOperations::blame)
                 .with(TOOL, READ_ONLY)
                 .text(result -> result instanceof Lines file ? table(file) : TextTable.fields(result)));
     }
 
-    private static Outcome<Record> blame(Call call, Question in) {
+    private static Record blame(Call call, Question in) {
         MergeQueue queue = QueueOperations.queue(call, in.target);
         if (in.path == null) {
             if (in.commit == null || in.line != null) {
                 throw NotAppliedException.invalid(
                         "blame needs a file, or only a commit.", "Give PATH, or --commit REVISION.");
             }
-            return Outcome.ok(Blamed.of(null, null, queue.blameCommit(in.commit)));
+            return Blamed.of(null, null, queue.blameCommit(in.commit));
         }
         String path = fromRoot(call, in.path);
         List<AttributedLine> lines = in.commit == null ? queue.blame(path) : queue.blame(path, in.commit);
         if (in.line != null && (in.line < 1 || in.line > lines.size())) {
             throw NotAppliedException.notFound(path + " has no line " + in.line + ".", "It has " + lines.size() + ".");
         }
-        return Outcome.ok(new Lines(
+        return new Lines(
                 path,
                 lines.stream()
                         .filter(line -> in.line == null || line.line() == in.line)
                         .map(line -> Blamed.of(line.line(), line.text(), line.attribution()))
-                        .toList()));
+                        .toList());
     }
 
     /** As with Git, a path may also be absolute, or name a file in the current directory. */

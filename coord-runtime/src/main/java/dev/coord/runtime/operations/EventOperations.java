@@ -80,7 +80,7 @@ final class EventOperations {
                         .does(Await.class, EventOperations::await)
                         .with(TOOL_ONLY, READ_ONLY),
                 Operation.named("events append", "Add an event of your own to the log.")
-                        .does(Append.class, EventOperations::append)
+                        .answers(Append.class, EventOperations::append)
                         .text(EventOperations::line));
     }
 
@@ -124,11 +124,11 @@ final class EventOperations {
                 : Outcome.ok(new Page(events, events.get(events.size() - 1).seq()));
     }
 
-    private static Outcome<Event> append(Call call, Append in) {
+    private static Event append(Call call, Append in) {
         try {
             JsonNode data = Json.mapper().readTree(in.data == null ? "{}" : in.data);
             if (data.isObject()) {
-                return Outcome.ok(call.agent().events().append(in.kind, Json.plain(data)));
+                return call.agent().events().append(in.kind, Json.plain(data));
             }
             throw NotAppliedException.invalid("The data is not a JSON object.", "Give one such as {\"build\": 7}.");
         } catch (JsonProcessingException e) {

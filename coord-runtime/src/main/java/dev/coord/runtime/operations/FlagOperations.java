@@ -40,7 +40,7 @@ final class FlagOperations {
     static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("flag get", "Read a shared flag, with its version.")
-                        .does(Get.class, FlagOperations::get)
+                        .answers(Get.class, FlagOperations::get)
                         .with(TOOL, READ_ONLY),
                 Operation.named("flag set", "Set a shared flag, if need be only at the version that you read.")
                         .does(Put.class, FlagOperations::set)
@@ -56,13 +56,13 @@ final class FlagOperations {
                                 flag -> cells(flag.key(), flag.version(), flag.agent(), flag.value()))));
     }
 
-    private static Outcome<Flag> get(Call call, Get in) {
-        return Outcome.ok(call.agent()
+    private static Flag get(Call call, Get in) {
+        return call.agent()
                 .flags()
                 .get(in.key)
                 .orElseThrow(() -> NotAppliedException.notFound(
                         "The flag " + Limits.quote(in.key) + " is not set.",
-                        Remedy.of("Its version counts as 0. See the others", "flag list"))));
+                        Remedy.of("Its version counts as 0. See the others", "flag list")));
     }
 
     private static Outcome<Flag> set(Call call, Put in) {

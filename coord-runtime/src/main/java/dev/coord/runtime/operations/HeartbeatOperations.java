@@ -7,7 +7,6 @@ import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.Outcome;
 import dev.coord.Remedy;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
@@ -55,7 +54,7 @@ final class HeartbeatOperations {
     static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("heartbeat", "Report that a stream is alive.")
-                        .does(Beat.class, HeartbeatOperations::beat)
+                        .answers(Beat.class, HeartbeatOperations::beat)
                         .with(TOOL)
                         .text(tick -> "Heard " + tick.stream() + "; its streak is " + tick.streak() + "."),
                 Operation.named("expect", "Have the watchdog raise the alarm if a stream goes silent.")
@@ -72,7 +71,7 @@ final class HeartbeatOperations {
                                 ? "No stream has reported, and none is expected."
                                 : table(all.streams)),
                 Operation.named("stream forget", "Stop expecting a stream, and drop its counts.")
-                        .does(Forget.class, HeartbeatOperations::forget)
+                        .answers(Forget.class, HeartbeatOperations::forget)
                         .text(gone -> "Forgot " + gone.stream + "."));
     }
 
@@ -91,17 +90,17 @@ final class HeartbeatOperations {
                         one.note()));
     }
 
-    private static Outcome<Tick> beat(Call call, Beat in) {
+    private static Tick beat(Call call, Beat in) {
         call.agent().pulse();
         String host = in.host == null && !call.isConnection() ? call.agent().hostName() : in.host;
-        return Outcome.ok(call.agent().heartbeats().beat(new Heartbeat(in.stream, host, in.failed, in.note)));
+        return call.agent().heartbeats().beat(new Heartbeat(in.stream, host, in.failed, in.note));
     }
 
-    private static Outcome<Forgotten> forget(Call call, Forget in) {
+    private static Forgotten forget(Call call, Forget in) {
         if (!call.agent().heartbeats().forget(in.stream)) {
             throw NotAppliedException.notFound(
                     "There is no stream " + Limits.quote(in.stream) + ".", Remedy.of("See the streams", "stream list"));
         }
-        return Outcome.ok(new Forgotten(in.stream));
+        return new Forgotten(in.stream);
     }
 }

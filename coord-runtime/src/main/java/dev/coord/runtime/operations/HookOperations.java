@@ -1,6 +1,5 @@
 package dev.coord.runtime.operations;
 
-import dev.coord.Outcome;
 import dev.coord.git.hook.HookStatus;
 import dev.coord.git.hook.Hooks;
 import dev.coord.runtime.GitCoord;
@@ -30,7 +29,7 @@ final class HookOperations {
     static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("hooks install", "Have Git refuse any move of the target but the merger's.")
-                        .does(Install.class, HookOperations::install)
+                        .answers(Install.class, HookOperations::install)
                         .text(HookOperations::text),
                 Operation.named("hooks remove", "Remove coord's Git hooks.")
                         .answers(Where.class, (call, in) -> hooks(call, in.bare).remove())
@@ -41,18 +40,18 @@ final class HookOperations {
                         .text(HookOperations::text));
     }
 
-    private static Outcome<HookStatus> install(Call call, Install in) {
+    private static HookStatus install(Call call, Install in) {
         Hooks hooks = hooks(call, in.bare);
         if (!in.target.isEmpty()) {
-            return Outcome.ok(hooks.install(in.target.toArray(String[]::new)));
+            return hooks.install(in.target.toArray(String[]::new));
         }
         // On a server there may be no clone whose settings name the target.
         boolean onServer =
                 in.bare != null && GitCoord.checkoutAround(call.directory()).isEmpty();
-        return Outcome.ok(hooks.install(
+        return hooks.install(
                 onServer
                         ? GitCoord.targetOfBare(Objects.requireNonNull(in.bare))
-                        : call.agent().queue().target()));
+                        : call.agent().queue().target());
     }
 
     private static Hooks hooks(Call call, @Nullable Path bare) {

@@ -62,7 +62,7 @@ final class MessageOperations {
     static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("message send", "Send another agent a message, which is kept until it is acknowledged.")
-                        .does(Send.class, MessageOperations::send)
+                        .answers(Send.class, MessageOperations::send)
                         .with(TOOL)
                         .text(sent -> "Sent " + sent.id() + " to " + sent.to() + "."),
                 Operation.named("message list", "Read the messages that you have not acknowledged.")
@@ -70,12 +70,12 @@ final class MessageOperations {
                         .with(TOOL, READ_ONLY)
                         .text(MessageOperations::text),
                 Operation.named("message ack", "Acknowledge a message, which takes it out of your inbox.")
-                        .does(Named.class, MessageOperations::acknowledge)
+                        .answers(Named.class, MessageOperations::acknowledge)
                         .with(TOOL)
                         .text(done -> "Acknowledged " + done.message + "."));
     }
 
-    private static Outcome<Message> send(Call call, Send in) {
+    private static Message send(Call call, Send in) {
         if ((in.holder != null && in.task == null) || (in.commit != null && in.entry == null)) {
             throw NotAppliedException.invalid(
                     "--holder needs --task, and --commit needs --entry.", "Say what the assumption is about.");
@@ -87,7 +87,7 @@ final class MessageOperations {
         if (in.entry != null) {
             assumed.add(in.commit == null ? Assumption.commitOf(in.entry) : Assumption.commitOf(in.entry, in.commit));
         }
-        return Outcome.ok(call.agent().messages().send(in.to, in.body, assumed.toArray(Assumption[]::new)));
+        return call.agent().messages().send(in.to, in.body, assumed.toArray(Assumption[]::new));
     }
 
     private static Outcome<Inbox> list(Call call, Await in) {
@@ -98,14 +98,14 @@ final class MessageOperations {
                 : Outcome.ok(new Inbox(messages));
     }
 
-    private static Outcome<Acknowledged> acknowledge(Call call, Named in) {
+    private static Acknowledged acknowledge(Call call, Named in) {
         if (!call.agent().messages().acknowledge(in.message)) {
             throw NotAppliedException.notFound(
                     "Message " + in.message + " is not in the inbox of "
                             + call.agent().name() + ".",
                     Remedy.of("It may be acknowledged already. See the others", "message list"));
         }
-        return Outcome.ok(new Acknowledged(in.message));
+        return new Acknowledged(in.message);
     }
 
     private static String text(Inbox inbox) {

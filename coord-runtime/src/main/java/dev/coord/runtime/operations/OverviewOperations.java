@@ -5,7 +5,6 @@ import static dev.coord.runtime.catalogue.Operation.Trait.TOOL;
 import static dev.coord.runtime.catalogue.TextTable.cells;
 
 import dev.coord.Limits;
-import dev.coord.Outcome;
 import dev.coord.core.json.Json;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
@@ -60,7 +59,7 @@ final class OverviewOperations {
                                         .grant()))
                         .text(grant -> grant.agent() + " is present until " + Json.time(grant.expiresAt()) + "."),
                 Operation.named("doctor", "Look for what is wrong or unsafe, and say how to mend it.")
-                        .does(Operation.None.class, OverviewOperations::doctor)
+                        .answers(Operation.None.class, OverviewOperations::doctor)
                         .with(READ_ONLY)
                         .text(OverviewOperations::text),
                 Operation.named(
@@ -82,10 +81,9 @@ final class OverviewOperations {
                                         usage.caught() + " " + usage.catches()))));
     }
 
-    private static Outcome<Findings> doctor(Call call, Operation.None in) {
+    private static Findings doctor(Call call, Operation.None in) {
         List<Finding> findings = call.agent().overview().doctor();
-        return Outcome.ok(new Findings(
-                findings.stream().noneMatch(finding -> finding.level() == Finding.Level.PROBLEM), findings));
+        return new Findings(findings.stream().noneMatch(finding -> finding.level() == Finding.Level.PROBLEM), findings);
     }
 
     private static String text(Findings result) {

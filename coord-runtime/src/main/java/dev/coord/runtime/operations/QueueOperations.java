@@ -68,7 +68,7 @@ final class QueueOperations {
         return List.of(
                 MergerOperation.define(),
                 Operation.named("queue list", "List the open entries, and the last 100 that have finished.")
-                        .does(OnTarget.class, QueueOperations::list)
+                        .answers(OnTarget.class, QueueOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(QueueOperations::text),
                 Operation.named(
@@ -85,10 +85,10 @@ final class QueueOperations {
                         .with(TOOL)
                         .text(EntryResult::text),
                 Operation.named("queue pause", "Stop checks and landings until the queue is resumed.")
-                        .does(Pause.class, QueueOperations::pause)
+                        .answers(Pause.class, QueueOperations::pause)
                         .text(done -> "Paused the queue of " + done.target + ". Go on with: coord queue resume"),
                 Operation.named("queue resume", "End a pause, and have a red target checked again.")
-                        .does(OnTarget.class, QueueOperations::resume)
+                        .answers(OnTarget.class, QueueOperations::resume)
                         .text(done -> "The queue of " + done.target + " is not paused."),
                 Operation.named(
                                 "queue forecast",
@@ -106,16 +106,16 @@ final class QueueOperations {
         return target == null ? queue : queue.onto(target);
     }
 
-    private static Outcome<Listing> list(Call call, OnTarget in) {
+    private static Listing list(Call call, OnTarget in) {
         QueueStatus status = queue(call, in.target).status();
-        return Outcome.ok(new Listing(
+        return new Listing(
                 status.target(),
                 status.entries().stream().map(EntryResult::of).toList(),
                 status.merger() == null ? null : GrantResult.of(status.merger()),
                 status.paused(),
                 status.redTarget(),
                 status.flakes(),
-                status.finishedLeftOut()));
+                status.finishedLeftOut());
     }
 
     private static Outcome<EntryResult> show(Call call, Show in) {
@@ -130,17 +130,17 @@ final class QueueOperations {
                 EntryResult.of(fate.entry(), in.log ? queue.log(in.entry).orElse("") : null));
     }
 
-    private static Outcome<Paused> pause(Call call, Pause in) {
+    private static Paused pause(Call call, Pause in) {
         MergeQueue queue = queue(call, in.target);
         String reason = in.reason != null ? in.reason : call.agent().name() + " paused it.";
         queue.pause(reason);
-        return Outcome.ok(new Paused(queue.target(), reason));
+        return new Paused(queue.target(), reason);
     }
 
-    private static Outcome<Paused> resume(Call call, OnTarget in) {
+    private static Paused resume(Call call, OnTarget in) {
         MergeQueue queue = queue(call, in.target);
         queue.resume();
-        return Outcome.ok(new Paused(queue.target(), null));
+        return new Paused(queue.target(), null);
     }
 
     private static String text(ConflictForecast found) {

@@ -127,64 +127,43 @@ public record StatusResult(
         Optional.ofNullable(paused).ifPresent(reason -> head.row("Paused", reason));
         Optional.ofNullable(redTarget).ifPresent(reason -> head.row("Red", reason));
         addWatch(head);
+        List<StreamStatus> unwell = streams.stream()
+                .filter(stream -> stream.state() != StreamStatus.State.OK)
+                .toList();
         return Stream.of(
                         head.toString(),
-                        section(incidents, "coord incident list", WatchdogOperations::table),
-                        section(
-                                streams.stream()
-                                        .filter(stream -> stream.state() != StreamStatus.State.OK)
-                                        .toList(),
-                                "coord stream list",
-                                HeartbeatOperations::table),
-                        section(
-                                tasks,
-                                "coord task list",
-                                shown -> TextTable.of(
-                                        shown,
-                                        "",
-                                        "TASK STATE AGENT LEASE TITLE",
-                                        task -> cells(
-                                                task.task, task.state, task.agent, left(task.expiresAt), task.title))),
-                        section(entries, "coord queue list", shown -> EntryResult.table(shown, "")),
-                        section(
-                                runs,
-                                "coord workflow list",
-                                shown -> TextTable.of(
-                                        shown,
-                                        "",
-                                        "RUN STATE STEP RUNNER",
-                                        run -> cells(run.run(), run.state(), run.step(), run.runner()))),
-                        section(
-                                claims,
-                                "coord claim list",
-                                shown -> TextTable.of(
-                                        shown,
-                                        "",
-                                        "CLAIMED-BY KIND LEFT PATTERNS",
-                                        claim -> cells(
-                                                claim.agent(),
-                                                claim.exclusive() ? "exclusive" : "advisory",
-                                                left(claim.expiresAt()),
-                                                claim.patterns()))),
-                        section(
-                                locks,
-                                "coord status --json",
-                                shown -> TextTable.of(
-                                        shown,
-                                        "",
-                                        "LOCK KIND AGENT LEFT",
-                                        lock -> cells(lock.name, lock.kind, lock.agent, left(lock.expiresAt)))),
-                        section(
-                                conflicts,
-                                "coord status --json",
-                                shown -> TextTable.of(
-                                        shown,
-                                        "",
-                                        "BRANCH WILL-CONFLICT-WITH IN",
-                                        conflict -> cells(conflict.branch(), conflict.with(), conflict.files()))),
+                        section(incidents, "incident list", WatchdogOperations::table),
+                        section(unwell, "stream list", HeartbeatOperations::table),
+                        section(tasks, "task list", "TASK STATE AGENT LEASE TITLE", this::row),
+                        section(entries, "queue list", shown -> EntryResult.table(shown, "")),
+                        section(runs, "workflow list", "RUN STATE STEP RUNNER", this::row),
+                        section(claims, "claim list", "CLAIMED-BY KIND LEFT PATTERNS", this::row),
+                        section(locks, "status --json", "LOCK KIND AGENT LEFT", this::row),
+                        section(conflicts, "status --json", "BRANCH WILL-CONFLICT-WITH IN", this::row),
                         QueueOperations.leftOut(pairsLeftOut))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n\n"));
+    }
+
+    private List<?> row(Active task) {
+        return cells(task.task, task.state, task.agent, left(task.expiresAt), task.title);
+    }
+
+    private List<?> row(OpenRun run) {
+        return cells(run.run(), run.state(), run.step(), run.runner());
+    }
+
+    private List<?> row(ClaimInfo claim) {
+        String kind = claim.exclusive() ? "exclusive" : "advisory";
+        return cells(claim.agent(), kind, left(claim.expiresAt()), claim.patterns());
+    }
+
+    private List<?> row(Held lock) {
+        return cells(lock.name, lock.kind, lock.agent, left(lock.expiresAt));
+    }
+
+    private List<?> row(ForecastConflict conflict) {
+        return cells(conflict.branch(), conflict.with(), conflict.files());
     }
 
     private void addWatch(TextTable head) {
@@ -212,10 +191,14 @@ public record StatusResult(
         return end == null || !end.isAfter(at) ? "-" : Durations.roughly(Duration.between(at, end));
     }
 
+    private static <T> String section(List<T> all, String command, String headings, Function<T, List<?>> cells) {
+        return section(all, command, shown -> TextTable.of(shown, "", headings, cells));
+    }
+
     private static <T> String section(List<T> all, String command, Function<List<T>, String> table) {
         int hidden = all.size() - ROWS_ON_SCREEN;
         return hidden <= 0
                 ? table.apply(all)
-                : table.apply(all.subList(0, ROWS_ON_SCREEN)) + "\nand " + hidden + " more: " + command;
+                : table.apply(all.subList(0, ROWS_ON_SCREEN)) + "\nand " + hidden + " more: coord " + command;
     }
 }

@@ -36,7 +36,7 @@ final class StoreOperations {
     static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("store export", "Write every record and event to a file.")
-                        .does(Export.class, StoreOperations::export)
+                        .answers(Export.class, StoreOperations::export)
                         .text(summary -> text("Exported", summary)),
                 Operation.named("store import", "Fill an empty store from an export.")
                         .does(Import.class, (call, in) -> {
@@ -63,10 +63,10 @@ final class StoreOperations {
                         .text(used -> "This repository uses " + used.store + "."));
     }
 
-    private static Outcome<StoreSummary> export(Call call, Export in) {
+    private static StoreSummary export(Call call, Export in) {
         call.progress("Exporting to " + in.file.getFileName());
         StoreFiles store = call.agent().store();
-        return Outcome.ok(in.seal ? store.sealAndExport(in.file) : store.export(in.file));
+        return in.seal ? store.sealAndExport(in.file) : store.export(in.file);
     }
 
     private static String text(String done, StoreSummary summary) {

@@ -141,7 +141,7 @@ final class TaskOperations {
                                                 .spec())))
                         .text(TaskOperations::state),
                 Operation.named("task list", "List the tasks.")
-                        .does(Filter.class, TaskOperations::list)
+                        .answers(Filter.class, TaskOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(list -> TextTable.of(
                                 list.tasks,
@@ -158,7 +158,7 @@ final class TaskOperations {
                         .answers(Named.class, (call, in) -> call.agent().tasks().get(in.task))
                         .with(TOOL, READ_ONLY),
                 Operation.named("task import", "Add the tasks in a file. Nothing is added unless all are valid.")
-                        .does(Import.class, TaskOperations::importFile)
+                        .answers(Import.class, TaskOperations::importFile)
                         .text(count -> "Added " + count.added + " tasks"
                                 + (count.unchanged == 0 ? "." : "; " + count.unchanged + " were already there.")),
                 Operation.named(
@@ -182,19 +182,19 @@ final class TaskOperations {
                 .orElseGet(() -> tasks.complete(in.task));
     }
 
-    private static Outcome<TaskList> list(Call call, Filter in) {
-        return Outcome.ok(new TaskList(call.agent().tasks().list().stream()
+    private static TaskList list(Call call, Filter in) {
+        return new TaskList(call.agent().tasks().list().stream()
                 .filter(task -> (in.state.isEmpty() || in.state.contains(task.state()))
                         && task.tags().containsAll(in.tag))
                 .map(Summary::of)
-                .toList()));
+                .toList());
     }
 
-    private static Outcome<Imported> importFile(Call call, Import in) {
+    private static Imported importFile(Call call, Import in) {
         List<TaskSpec> tasks = TaskFile.read(in.file);
         call.progress("Adding " + tasks.size() + " tasks");
         int added = call.agent().tasks().addAll(tasks);
-        return Outcome.ok(new Imported(added, tasks.size() - added));
+        return new Imported(added, tasks.size() - added);
     }
 
     private static Outcome<Next> next(Call call, Tags in) {

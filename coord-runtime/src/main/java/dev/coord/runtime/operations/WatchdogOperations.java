@@ -69,7 +69,7 @@ final class WatchdogOperations {
                 Operation.named(
                                 "watchdog",
                                 "Judge the expected streams, send alerts and archive the log, or stand by while another does.")
-                        .does(Watch.class, WatchdogOperations::watch)
+                        .answers(Watch.class, WatchdogOperations::watch)
                         .text(swept -> swept.incidents.isEmpty() ? "No incident is open." : table(swept.incidents)),
                 Operation.named("incident list", "List the open incidents, and the last closed ones.")
                         .answers(call -> new Listed(
@@ -88,7 +88,7 @@ final class WatchdogOperations {
                                 (call, in) -> call.agent().incidents().acknowledge(in.incident))
                         .text(incident -> table(List.of(incident))),
                 Operation.named("audit compact", "Write the log's days to the archive, a file for each.")
-                        .does(Compact.class, WatchdogOperations::compact)
+                        .answers(Compact.class, WatchdogOperations::compact)
                         .text(done -> TextTable.of(
                                 done.days,
                                 "",
@@ -105,7 +105,7 @@ final class WatchdogOperations {
                 one -> cells(one.id(), one.state(), one.host(), one.openedAt(), one.streams(), one.issue()));
     }
 
-    private static Outcome<Swept> watch(Call call, Watch in) {
+    private static Swept watch(Call call, Watch in) {
         GitAgent agent = call.agent();
         WatchdogSettings.Builder builder = agent.watchdogSettings().toBuilder();
         WatchdogSettings settings = (in.out == null ? builder : builder.archive(new DirectoryArchive(in.out))).build();
@@ -118,7 +118,7 @@ final class WatchdogOperations {
                 call.awaitStop();
             }
             List<Incident> open = agent.incidents().open();
-            return Outcome.ok(Optional.ofNullable(narrator.last)
+            return Optional.ofNullable(narrator.last)
                     .map(sweep -> new Swept(
                             true,
                             sweep.raised(),
@@ -127,18 +127,18 @@ final class WatchdogOperations {
                             sweep.trimmed(),
                             sweep.problems(),
                             open))
-                    .orElseGet(() -> new Swept(false, List.of(), 0, List.of(), 0, List.of(), open)));
+                    .orElseGet(() -> new Swept(false, List.of(), 0, List.of(), 0, List.of(), open));
         }
     }
 
-    private static Outcome<Compacted> compact(Call call, Compact in) {
+    private static Compacted compact(Call call, Compact in) {
         GitAgent agent = call.agent();
         Archive archive = in.out == null ? agent.archive() : new DirectoryArchive(in.out);
         List<ArchivedDay> days = in.day == null
                 ? agent.audit().compact(archive)
                 : List.of(agent.audit().compact(archive, in.day));
         ArchivedDay last = days.get(days.size() - 1);
-        return Outcome.ok(new Compacted(last.day(), last.file(), last.events(), last.complete(), days));
+        return new Compacted(last.day(), last.file(), last.events(), last.complete(), days);
     }
 
     /** Tells what each sweep did, and tells of a lasting trouble only once. */

@@ -6,7 +6,6 @@ import static dev.coord.runtime.catalogue.Param.Form.POSITIONAL;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.coord.Limits;
-import dev.coord.Outcome;
 import dev.coord.runtime.catalogue.Call;
 import dev.coord.runtime.catalogue.Operation;
 import dev.coord.runtime.catalogue.Param;
@@ -159,13 +158,13 @@ final class WorktreeOperations {
                 Operation.named(
                                 "worktree status",
                                 "Show what has become of each worktree's grant, and what is uncommitted in it.")
-                        .does(Which.class, WorktreeOperations::status)
+                        .answers(Which.class, WorktreeOperations::status)
                         .with(TOOL, READ_ONLY)
                         .text(Statuses::table),
                 Operation.named(
                                 "worktree manifest",
                                 "Show what a worktree was made for: agent, task, branch, token and claims.")
-                        .does(Which.class, WorktreeOperations::manifest)
+                        .answers(Which.class, WorktreeOperations::manifest)
                         .with(TOOL, READ_ONLY)
                         .text(Listing::manifests),
                 Operation.named("worktree destroy", "Remove a worktree, after a snapshot. Its branch is kept.")
@@ -178,7 +177,7 @@ final class WorktreeOperations {
                 Operation.named(
                                 "worktree gc",
                                 "Remove the worktrees whose work has landed, was handed over or was left long ago.")
-                        .does(Collect.class, WorktreeOperations::gc)
+                        .answers(Collect.class, WorktreeOperations::gc)
                         .text(WorktreeOperations::text),
                 Operation.named("worktree restore", "Make a new worktree from a snapshot.")
                         .answers(
@@ -190,37 +189,37 @@ final class WorktreeOperations {
                         .text(Listing::table));
     }
 
-    private static Outcome<Statuses> status(Call call, Which in) {
+    private static Statuses status(Call call, Which in) {
         Worktrees worktrees = worktrees(call);
         List<WorktreeStatus> all = in.path == null ? worktrees.status() : List.of(worktrees.status(in.path));
-        return Outcome.ok(new Statuses(all.stream()
+        return new Statuses(all.stream()
                 .filter(status -> isFor(status.worktree(), in.task))
                 .map(Inspected::of)
-                .toList()));
+                .toList());
     }
 
-    private static Outcome<Listing> manifest(Call call, Which in) {
+    private static Listing manifest(Call call, Which in) {
         Worktrees worktrees = worktrees(call);
         if (in.task != null) {
-            return Outcome.ok(new Listing(worktrees.list().stream()
+            return new Listing(worktrees.list().stream()
                     .filter(worktree -> isFor(worktree, in.task))
                     .map(Described::of)
-                    .toList()));
+                    .toList());
         }
         Path path = in.path == null ? CallersWork.require(call, null).worktree() : in.path;
-        return Outcome.ok(Listing.of(worktrees.status(path).worktree()));
+        return Listing.of(worktrees.status(path).worktree());
     }
 
     private static boolean isFor(Worktree worktree, @Nullable TaskId task) {
         return task == null || task.equals(worktree.manifest().task());
     }
 
-    private static Outcome<Collected> gc(Call call, Collect in) {
+    private static Collected gc(Call call, Collect in) {
         call.progress("Collecting worktrees");
-        return Outcome.ok(worktrees(call)
+        return worktrees(call)
                 .gc(Stream.of(Worktrees.GcOption.values())
                         .filter(option -> option == Worktrees.GcOption.FORCE ? in.force : in.dryRun)
-                        .toArray(Worktrees.GcOption[]::new)));
+                        .toArray(Worktrees.GcOption[]::new));
     }
 
     private static String text(Collected collected) {

@@ -116,7 +116,7 @@ abstract class Fleet {
                 throw new Death();
             });
         });
-        return new WorkerParts(dying, parts.settings(), parts.mechanisms(), parts.queues())
+        return new WorkerParts(dying, parts.settings(), parts.mechanisms(), parts.queues(), parts.endOrphans())
                 .worker(engine.session(name).withRequestId(requestId));
     }
 

@@ -93,7 +93,7 @@ public final class WorkflowOperations {
     public static List<Operation<?, ?>> all() {
         return List.of(
                 Operation.named("workflow validate", "Check a workflow file, and list all that is wrong with it.")
-                        .does(InFile.class, WorkflowOperations::validate)
+                        .answers(InFile.class, WorkflowOperations::validate)
                         .with(TOOL, READ_ONLY)
                         .text(valid -> "The workflow " + valid.workflow + " is valid."),
                 Operation.named("workflow run", "Start a workflow, and drive it until it ends or needs a person.")
@@ -111,7 +111,7 @@ public final class WorkflowOperations {
                         .does(Named.class, (call, in) -> shown(call, runs -> runs.cancel(in.run)))
                         .text(RunResult::text),
                 Operation.named("workflow list", "List the runs of workflows that have not ended.")
-                        .does(Which.class, WorkflowOperations::list)
+                        .answers(Which.class, WorkflowOperations::list)
                         .with(TOOL, READ_ONLY)
                         .text(all -> TextTable.of(
                                 all.runs,
@@ -134,9 +134,9 @@ public final class WorkflowOperations {
                         .text(Schema::schema));
     }
 
-    private static Outcome<Valid> validate(Call call, InFile in) {
+    private static Valid validate(Call call, InFile in) {
         Workflow workflow = Workflow.load(in.file);
-        return Outcome.ok(new Valid(workflow.name(), workflow.file()));
+        return new Valid(workflow.name(), workflow.file());
     }
 
     private static Outcome<RunResult.Driven> run(Call call, Start in) {
@@ -159,13 +159,13 @@ public final class WorkflowOperations {
                 .map(RunResult.Driven::new);
     }
 
-    private static Outcome<Runs> list(Call call, Which in) {
+    private static Runs list(Call call, Which in) {
         Workflows runs = workflows(call);
-        return Outcome.ok(new Runs((in.all ? runs.list() : runs.unfinished())
+        return new Runs((in.all ? runs.list() : runs.unfinished())
                 .stream()
                         .map(run -> new Listed(
                                 run.id(), run.workflow(), run.state(), run.step(), run.runner(), run.updatedAt()))
-                        .toList()));
+                        .toList());
     }
 
     private static Outcome<RunResult> shown(Call call, Function<Workflows, Outcome<Run>> request) {
