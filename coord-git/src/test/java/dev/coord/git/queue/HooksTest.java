@@ -160,15 +160,14 @@ class HooksTest {
         assertThatThrownBy(() -> repo.git("branch", "banned")).hasMessageContaining("aborted by hook");
         refused(repo, "commit", "--allow-empty", "-m", "Direct");
 
-        ScratchRepository.at(repo.path().resolve(".git/coord")).script("hooks/pre-commit", "another tool's");
+        repo.script(".git/coord/hooks/pre-commit", "another tool's");
         assertThatThrownBy(() -> hooks(null).remove()).hasMessageContaining("pre-commit is not coord's");
     }
 
     @Test
     void aTrackedHooksPathKeepsWorkingInEveryWorktreeAndIsLeftAsItWas() throws IOException {
         Path ran = root.resolve("ran");
-        ScratchRepository.at(repo.path().resolve("tools"))
-                .script("hooks/pre-commit", "basename \"$PWD\" >> '" + ran + "'");
+        repo.script("tools/hooks/pre-commit", "basename \"$PWD\" >> '" + ran + "'");
         repo.commitAll("Add a hook");
         repo.git("config", "core.hooksPath", "tools/hooks");
         String config = repo.read(".git/config");
