@@ -8,6 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.spi.store.Store;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -41,7 +42,9 @@ final class OwnPool {
         config.setValidationTimeout(TO_CONNECT.toMillis() / 2);
         HikariDataSource pool;
         try {
-            pool = new HikariDataSource(config);
+            pool = url.url.matches("jdbc:postgresql:(?!.*[?&]socketTimeout=).*")
+                    ? new LoggedInPool(config)
+                    : new HikariDataSource(config);
         } catch (RuntimeException e) {
             throw Connections.unavailable(e.getCause() instanceof SQLException cause ? cause : e);
         }
@@ -56,10 +59,25 @@ final class OwnPool {
         }
     }
 
+    /** Lengthens the timeout under which a connection has logged in, for as long as it is borrowed. */
+    private static final class LoggedInPool extends HikariDataSource {
+        LoggedInPool(HikariConfig config) {
+            super(config);
+        }
+
+        @Override
+        public Connection getConnection() throws SQLException {
+            Connection connection = super.getConnection();
+            connection.setNetworkTimeout(Runnable::run, (int) TO_ANSWER.toMillis());
+            return connection;
+        }
+    }
+
     /** The pool's own timeout does not cover a login, which only the driver can cut short. Those in the URL come first. */
     private static Map<String, Long> timeouts(String url) {
         if (url.startsWith("jdbc:postgresql:")) {
-            return Map.of("loginTimeout", TO_GREET.toSeconds(), "socketTimeout", TO_ANSWER.toSeconds());
+            // Its loginTimeout would also count this process's own time, which on a busy machine is most of it.
+            return Map.of("socketTimeout", TO_GREET.toSeconds());
         }
         if (url.startsWith("jdbc:mariadb:")) {
             return Map.of("connectTimeout", TO_GREET.toMillis(), "socketTimeout", TO_ANSWER.toMillis());
