@@ -1,5 +1,6 @@
 package dev.coord.cli;
 
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.git.Git;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class ClassLoadingRun {
     /** Takes a directory that does not exist yet. */
     public static void main(String[] arguments) throws IOException {
         Main.startQuickly();
-        Main.configureLogging(false);
+        ThisProgram.configureLogging(false);
         Path scratch = Path.of(arguments[0]);
         Path repository = Files.createDirectories(scratch.resolve("repository"));
         Git git = Git.in(repository);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.coord.ErrorCode;
 import dev.coord.Refusal;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.runtime.catalogue.Reply;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -25,7 +26,7 @@ public final class Main {
         startQuickly();
         boolean debug =
                 Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--debug"::equals);
-        configureLogging(debug);
+        ThisProgram.configureLogging(debug);
         // A signal interrupts the command, which then ends its children and releases what it holds.
         Thread command = Thread.currentThread();
         CountDownLatch finished = new CountDownLatch(1);
@@ -57,19 +58,6 @@ public final class Main {
                 () -> Reply.of(Refusal.of(ErrorCode.INTERNAL, "", "")).json(), "coord-preload");
         preload.setDaemon(true);
         preload.start();
-    }
-
-    static void configureLogging(boolean debug) {
-        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
-        System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
-        // A command says in its own words what has happened.
-        System.setProperty("org.slf4j.simpleLogger.log.dev.coord.activity", debug ? "debug" : "off");
-        // These libraries log their settings and what they send, either of which may hold a password.
-        Stream.of("com.zaxxer", "org.mariadb")
-                .forEach(
-                        library -> System.setProperty("org.slf4j.simpleLogger.log." + library, debug ? "info" : "off"));
-        System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
-        System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
     }
 
     private static void interrupt(Thread command, CountDownLatch finished) {

@@ -32,6 +32,7 @@ class EmbeddedLogTest {
     /** Lands one task, has another rejected, pauses the queue, loses a lease, and closes with its threads running. */
     public static void main(String[] arguments) {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "trace");
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord.activity", "trace");
         System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
         System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
         try (GitCoord coord = GitCoord.open(Path.of(""))) {

@@ -26,8 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A refusal carries its remedy as data, and each door words it. */
 class RemediesTest {
-    private static final Pattern REMEDY = Pattern.compile(
-            "Remedy\\.of\\((?s:.*?)\",\\s*\"([a-z ]+)\"\\)(\\s*\\.on\\()?(?:(?:[\\w.()]*\\))?\\s*\\.with\\(\"(\\w+)\")?");
+    private static final Pattern REMEDY = Pattern.compile("Remedy\\.of\\((?s:.*?)\",\\s*\"([a-z ]+)\"\\)"
+            + "(\\s*\\.on\\((?:[^()]|\\(\\))*\\))?"
+            + "(?:\\s*\\.with\\(\"(\\w+)\")?");
 
     @TempDir
     Path dir;

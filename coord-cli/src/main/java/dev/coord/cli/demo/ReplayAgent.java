@@ -3,6 +3,7 @@ package dev.coord.cli.demo;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.coord.Limits;
+import dev.coord.cli.program.ThisProgram;
 import dev.coord.git.Git;
 import dev.coord.git.process.Finished;
 import dev.coord.runtime.GitAgent;
@@ -20,6 +21,7 @@ public final class ReplayAgent {
 
     /** Works in the current directory under the name that is its one argument. */
     public static void main(String[] arguments) {
+        ThisProgram.configureLogging(false);
         Platform.system().start("until-parent-leaves", ReplayAgent::exitWithParent);
         try (GitCoord coord = Replay.open(Path.of(""))) {
             GitAgent agent = coord.agent(arguments[0]);

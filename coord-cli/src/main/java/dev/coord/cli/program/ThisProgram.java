@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** This program: its version, and how to start its classes in another JVM. */
 public final class ThisProgram {
@@ -37,5 +38,19 @@ public final class ThisProgram {
     /** Returns coord's version, as its jar states it. */
     public static String version() {
         return Objects.toString(ThisProgram.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /** Sets what the log shows on standard error. Call it before anything is logged. */
+    public static void configureLogging(boolean debug) {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", debug ? "debug" : "off");
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord", debug ? "debug" : "warn");
+        // A command says in its own words what has happened.
+        System.setProperty("org.slf4j.simpleLogger.log.dev.coord.activity", debug ? "debug" : "off");
+        // These libraries log their settings and what they send, either of which may hold a password.
+        Stream.of("com.zaxxer", "org.mariadb")
+                .forEach(
+                        library -> System.setProperty("org.slf4j.simpleLogger.log." + library, debug ? "info" : "off"));
+        System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
+        System.setProperty("org.slf4j.simpleLogger.showLogName", "false");
     }
 }
