@@ -56,7 +56,7 @@ record SubmoduleSource(GitRepository repository, String url) {
             git.run("init", "--quiet", "--bare", "--object-format=" + (commit.length() > 40 ? "sha256" : "sha1"));
             git.run("config", "--", "remote.origin.url", address);
             Finished fetched = git.withEnv("GIT_DIR", scratch.toString())
-                    .attempt("fetch", "--quiet", "--no-tags", "--depth=1", "--filter=tree:0", "origin", commit);
+                    .transfer("fetch", "--quiet", "--no-tags", "--depth=1", "--filter=tree:0", "origin", commit);
             return fetched.exit().succeeded()
                     ? Optional.empty()
                     : Optional.of(git.failure(fetched, "fetch").getMessage());

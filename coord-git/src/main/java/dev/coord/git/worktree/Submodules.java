@@ -59,10 +59,10 @@ record Submodules(Git git) {
     private static boolean checkOut(NestedRepository checkout, String commit) {
         Git git = checkout.git();
         if (!checkout.has(commit)) {
-            git.attempt("fetch", "--quiet", "--no-recurse-submodules");
+            git.transfer("fetch", "--quiet", "--no-recurse-submodules");
         }
         if (!checkout.has(commit)) {
-            git.attempt("fetch", "--quiet", "--no-recurse-submodules", "origin", commit);
+            git.transfer("fetch", "--quiet", "--no-recurse-submodules", "origin", commit);
         }
         return git.attempt(
                         "checkout", "--quiet", "--detach", "--no-overwrite-ignore", "--no-recurse-submodules", commit)

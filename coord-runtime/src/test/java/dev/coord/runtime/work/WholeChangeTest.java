@@ -40,6 +40,21 @@ class WholeChangeTest extends Fleet {
     }
 
     @Test
+    void aSubmodulesHungFetchIsCutAndTriedAgain() {
+        Work work = startWithSubmodule();
+        CommitId bumped = bumpOnTarget();
+        Path serve = ScratchRepository.at(dir)
+                .script("serve", "mkdir \"$0.hung\" && exec sleep 3600; exec git upload-pack \"$@\"");
+        lib(work).git("config", "remote.origin.uploadpack", "'" + serve + "'");
+        lib(work).git("config", "coord.stallTimeout", "2s");
+
+        work.sync().orElseThrow();
+
+        assertThat(dir.resolve("serve.hung")).exists();
+        assertThat(lib(work).resolve("HEAD")).isEqualTo(bumped);
+    }
+
+    @Test
     void submoduleThatTheAgentsOwnMergeLeftBehindIsRefused() {
         Work work = startWithSubmodule();
         in(work).commit("mine", "x");
