@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param advice what it would achieve, without a full stop, such as {@code Take other work}
  * @param operation its name on the command line, such as {@code task retry}
  * @param subject what it acts on, such as a task's id
- * @param options its further inputs by name; a flag has the value {@code true}, and capitals stand for a value to choose
+ * @param options its further inputs by name; a flag has an empty value, and capitals stand for a value to choose
  */
 public record Remedy(
         String advice, String operation, @Nullable String subject, Map<String, String> options) {
@@ -34,6 +34,11 @@ public record Remedy(
         Map<String, String> more = new LinkedHashMap<>(options);
         more.put(option, value.toString());
         return new Remedy(advice, operation, subject, more);
+    }
+
+    /** Returns this remedy with a flag set. */
+    public Remedy with(String flag) {
+        return with(flag, "");
     }
 
     /** Returns the advice as a sentence that names no command. */

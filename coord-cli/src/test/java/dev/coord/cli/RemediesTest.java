@@ -69,6 +69,21 @@ class RemediesTest {
     }
 
     @Test
+    void aSubjectThatLooksLikeAnOptionCanBePasted() {
+        ScratchRepository.create(dir);
+        Cli cli = Cli.in(dir);
+        cli.run("task", "add", "--", "-x");
+        cli.run("task", "cancel", "--", "-x");
+
+        String command = cli.run("start", "--", "-x")
+                .err()
+                .replaceAll("(?s).*with: coord ", "")
+                .strip();
+
+        assertThat(cli.run(command.split(" ")).out()).contains("Task -x is ready.");
+    }
+
+    @Test
     void everyRemedyNamesAnOperationAndInputsThatItHas() throws IOException {
         StringBuilder sources = new StringBuilder();
         try (Stream<Path> files = Files.find(

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /**
  * Tells in the logger {@value #NAME} what this process has made happen, a line for each event that it commits. WARN is for
@@ -49,10 +48,18 @@ public final class ActivityLog {
     }
 
     static void committed(NewEvent event, Caller caller, long revision) {
-        Level level = level(event);
-        if (!LOG.isEnabledForLevel(level)) {
-            return;
+        if (isRoutine(event)) {
+            if (LOG.isDebugEnabled()) {
+                LOG.debug(line(event, caller, revision));
+            }
+        } else if (NEED_A_LOOK.contains(event.kind)) {
+            LOG.warn(line(event, caller, revision));
+        } else if (LOG.isInfoEnabled()) {
+            LOG.info(line(event, caller, revision));
         }
+    }
+
+    private static String line(NewEvent event, Caller caller, long revision) {
         Map<String, Object> fields = new LinkedHashMap<>(Map.of("agent", caller.agent()));
         if (!caller.repository().equals(Caller.HOME)) {
             fields.put("repo", caller.repository());
@@ -68,18 +75,15 @@ public final class ActivityLog {
                 new StringBuilder(event.source.equals("user") ? shown(event.kind) : inWords(event.kind)).append(':');
         fields.forEach((name, value) ->
                 line.append(' ').append(name).append('=').append(shown(Tx.PENDING.equals(value) ? revision : value)));
-        LOG.atLevel(level).log("{}", line);
+        return line.toString();
     }
 
-    private static Level level(NewEvent event) {
+    private static boolean isRoutine(NewEvent event) {
         boolean partOfATask = event.data.containsKey("task")
                 && Set.of("lease", "claim").contains(event.source)
                 && !event.kind.equals(EventKinds.CLAIM_CONFLICT);
         // The supervisor warns in its own words.
-        if (partOfATask || Set.of("user", "supervisor").contains(event.source) || ROUTINE.contains(event.kind)) {
-            return Level.DEBUG;
-        }
-        return NEED_A_LOOK.contains(event.kind) ? Level.WARN : Level.INFO;
+        return partOfATask || Set.of("user", "supervisor").contains(event.source) || ROUTINE.contains(event.kind);
     }
 
     private static String inWords(String kind) {

@@ -105,7 +105,7 @@ public final class GitCheckouts implements Checkouts {
             return Outcome.refused(
                     ErrorCode.NOT_ALLOWED,
                     path + " is not the root of a linked worktree.",
-                    Remedy.of("Work in the main checkout", "start").with("here", true));
+                    Remedy.of("Work in the main checkout", "start").with("here"));
         }
         Optional<GitCheckout> known = GitCheckout.of(location);
         if (known.isPresent()) {

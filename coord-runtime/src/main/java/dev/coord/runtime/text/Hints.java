@@ -14,13 +14,12 @@ public final class Hints {
 
     /** Returns the advice with its command. */
     public static String asCommand(Remedy remedy) {
-        StringBuilder text = new StringBuilder(remedy.advice() + " with: coord " + remedy.operation());
-        if (remedy.subject() != null) {
-            text.append(' ').append(ShellWords.quote(remedy.subject()));
-        }
+        StringBuilder options = new StringBuilder();
         remedy.options()
                 .forEach((name, value) ->
-                        text.append(" --" + name + (value.equals("true") ? "" : " " + ShellWords.quote(value))));
-        return text.toString();
+                        options.append(" --" + name + (value.isEmpty() ? "" : " " + ShellWords.quote(value))));
+        String subject = remedy.subject() == null ? "" : " " + ShellWords.quote(remedy.subject());
+        String inputs = subject.startsWith(" -") ? options + " --" + subject : subject + options;
+        return remedy.advice() + " with: coord " + remedy.operation() + inputs;
     }
 }

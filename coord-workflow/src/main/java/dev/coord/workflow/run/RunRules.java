@@ -53,7 +53,7 @@ final class RunRules {
                 .or(() -> tx.get(ENDED.at(tx.repository(), id)))
                 .orElseThrow(() -> NotAppliedException.notFound(
                         "There is no run " + id + ".",
-                        Remedy.of("See the runs", "workflow list").with("all", true)));
+                        Remedy.of("See the runs", "workflow list").with("all")));
     }
 
     static List<Checkpoint> list(Tx tx, boolean endedToo) {
@@ -118,7 +118,7 @@ final class RunRules {
                                         + difference,
                                 Remedy.of("Restore them, or go on with the new ones", "workflow resume")
                                         .on(at.run())
-                                        .with("migrate", true))
+                                        .with("migrate"))
                         .with("difference", difference));
     }
 
