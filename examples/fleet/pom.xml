@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Install coord first (./mvnw install -DskipTests), and then run this with: mvn compile exec:exec -->
+<!-- Install coord first (./mvnw install -DskipTests), and then run this with: mvn test exec:exec -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -10,7 +10,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <launch>--module-path %classpath --module example.fleet/example.Fleet</launch>
+    <launch>--module-path %classpath --module example.fleet/example.Main</launch>
   </properties>
 
   <dependencies>
@@ -19,6 +19,12 @@
       <artifactId>coord-runtime</artifactId>
       <version>0.1.0-SNAPSHOT</version>
     </dependency>
+    <dependency>
+      <groupId>dev.coord</groupId>
+      <artifactId>coord-testkit</artifactId>
+      <version>0.1.0-SNAPSHOT</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -26,6 +32,14 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <failIfNoTests>true</failIfNoTests>
+          <useModulePath>false</useModulePath>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -48,7 +62,7 @@
         </property>
       </activation>
       <properties>
-        <launch>-classpath %classpath example.Fleet</launch>
+        <launch>-classpath %classpath example.Main</launch>
       </properties>
       <dependencyManagement>
         <dependencies>

@@ -6,6 +6,7 @@ open module dev.coord.api {
     exports dev.coord.claim;
     exports dev.coord.event;
     exports dev.coord.flag;
+    exports dev.coord.fleet;
     exports dev.coord.lease;
     exports dev.coord.message;
     exports dev.coord.queue;
@@ -29,5 +30,8 @@ open module dev.coord.api {
     exports dev.coord.spi.worktree to
             dev.coord.core,
             dev.coord.git,
-            dev.coord.runtime;
+            dev.coord.runtime,
+            dev.coord.testkit;
+
+    uses dev.coord.spi.text.JsonBinding;
 }

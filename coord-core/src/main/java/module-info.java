@@ -8,7 +8,11 @@ open module dev.coord.core {
     exports dev.coord.core;
     exports dev.coord.core.transfer;
     exports dev.coord.core.agent to
-            dev.coord.runtime;
+            dev.coord.runtime,
+            dev.coord.testkit;
+    exports dev.coord.core.fleet to
+            dev.coord.runtime,
+            dev.coord.testkit;
     exports dev.coord.core.claim to
             dev.coord.runtime;
     exports dev.coord.core.engine to
@@ -25,7 +29,8 @@ open module dev.coord.core {
     exports dev.coord.core.watch to
             dev.coord.runtime;
     exports dev.coord.core.work to
-            dev.coord.runtime;
+            dev.coord.runtime,
+            dev.coord.testkit;
     exports dev.coord.core.task to
             dev.coord.runtime;
     exports dev.coord.core.lease to
@@ -37,4 +42,7 @@ open module dev.coord.core {
     exports dev.coord.core.queue to
             dev.coord.runtime,
             dev.coord.testkit;
+
+    provides dev.coord.spi.text.JsonBinding with
+            dev.coord.core.json.UserJson;
 }

@@ -4,6 +4,7 @@ open module dev.coord.testkit {
     requires transitive net.jqwik.api;
     requires transitive org.assertj.core;
     requires transitive org.junit.jupiter.api;
+    requires com.google.common.jimfs;
 
     exports dev.coord.testkit;
     exports dev.coord.testkit.check;

@@ -104,8 +104,29 @@ public final class EventKinds {
      */
     public static final String TASK_RETURNED = "TaskReturned";
 
-    /** A holder gave a task up. Source: {@code task}. Fields: {@code task, holder, branch, token, failure}. */
+    /** A holder gave a task up. Source: {@code task}. Fields: {@code task, holder, branch, token, failure, ending}. */
     public static final String TASK_RELEASED = "TaskReleased";
+
+    /** A task waits for a person's answer. Source: {@code task}. Fields: {@code task, holder, branch, token, question}. */
+    public static final String TASK_ASKED = "TaskAsked";
+
+    /** A person has answered. Source: {@code task}. Fields: {@code task, answer}. */
+    public static final String TASK_ANSWERED = "TaskAnswered";
+
+    /** A holder has split its task. Source: {@code task}. Fields: {@code task, holder, branch, token, into}. */
+    public static final String TASK_SPLIT = "TaskSplit";
+
+    /** A pool's agents cannot work, and it sends only probes. Source: {@code pool}. Fields: {@code pool, reason}. */
+    public static final String OUTAGE_OPENED = "OutageOpened";
+
+    /** A pool's agents work again. Source: {@code pool}. Fields: {@code pool}. */
+    public static final String OUTAGE_ENDED = "OutageEnded";
+
+    /** A pool starts nothing until a person has looked. Source: {@code pool}. Fields: {@code pool, reason}. */
+    public static final String POOL_PAUSED = "PoolPaused";
+
+    /** A paused pool goes on. Source: {@code pool}. Fields: {@code pool}. */
+    public static final String POOL_RESUMED = "PoolResumed";
 
     /** A task's lease was found to have run out. Source: {@code task}. Fields: {@code task, holder, branch, token}. */
     public static final String TASK_LAPSED = "TaskLapsed";
@@ -118,7 +139,7 @@ public final class EventKinds {
 
     /**
      * A task has failed too often, and waits for a person. Source: {@code task}. Fields: {@code task, holder, branch,
-     * token, failures}.
+     * token, failures, reason}.
      */
     public static final String TASK_PARKED = "TaskParked";
 

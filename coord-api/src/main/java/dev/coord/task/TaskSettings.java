@@ -3,6 +3,7 @@ package dev.coord.task;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.spi.text.RefNames;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -14,10 +15,18 @@ import java.util.List;
  * @param maxAttempts a task is parked after this many failures
  * @param maxQueue the scheduler starts nothing while this many tasks wait to land
  * @param avoidOverlaps whether the scheduler holds back a task whose paths overlap a live claim
+ * @param backoff how long a task waits after its first failure; each further wait is twice the last, up to half an hour
+ * @param maxOutage how long a pool probes through an outage before it asks a person
  */
 public record TaskSettings(
-        String branchPattern, List<String> allowedPrefixes, int maxAttempts, int maxQueue, boolean avoidOverlaps) {
-    /** Branches under {@code agent/}, five attempts, and a queue of 64. */
+        String branchPattern,
+        List<String> allowedPrefixes,
+        int maxAttempts,
+        int maxQueue,
+        boolean avoidOverlaps,
+        Duration backoff,
+        Duration maxOutage) {
+    /** Branches under {@code agent/}, five attempts, a queue of 64, a back-off of five seconds, and six hours of outage. */
     public static final TaskSettings DEFAULT =
             new TaskSettings("agent/{task}[-{slug}]", List.of("agent/"), 5, 64, true);
 
@@ -36,25 +45,54 @@ public record TaskSettings(
             throw NotAppliedException.invalid(
                     (maxAttempts < 1 ? "tasks.max_attempts" : "tasks.max_queue") + " must be at least 1.", "Raise it.");
         }
+        if (backoff.isNegative() || backoff.compareTo(Duration.ofDays(1)) > 0) {
+            throw NotAppliedException.invalid("tasks.backoff is out of range.", "Give at most 1d, such as 5s.");
+        }
+        if (maxOutage.isNegative() || maxOutage.compareTo(Limits.LONGEST) > 0) {
+            throw NotAppliedException.invalid("tasks.max_outage is out of range.", "Give a duration such as 6h.");
+        }
+    }
+
+    /** Makes settings with the usual back-off and longest outage. */
+    public TaskSettings(
+            String branchPattern, List<String> allowedPrefixes, int maxAttempts, int maxQueue, boolean avoidOverlaps) {
+        this(
+                branchPattern,
+                allowedPrefixes,
+                maxAttempts,
+                maxQueue,
+                avoidOverlaps,
+                Duration.ofSeconds(5),
+                Duration.ofHours(6));
     }
 
     /** Returns these settings with another pattern and allowed prefixes. */
     public TaskSettings withBranches(String pattern, List<String> prefixes) {
-        return new TaskSettings(pattern, prefixes, maxAttempts, maxQueue, avoidOverlaps);
+        return new TaskSettings(pattern, prefixes, maxAttempts, maxQueue, avoidOverlaps, backoff, maxOutage);
     }
 
     /** Returns these settings with another number of attempts. */
     public TaskSettings withMaxAttempts(int attempts) {
-        return new TaskSettings(branchPattern, allowedPrefixes, attempts, maxQueue, avoidOverlaps);
+        return new TaskSettings(branchPattern, allowedPrefixes, attempts, maxQueue, avoidOverlaps, backoff, maxOutage);
     }
 
     /** Returns these settings with another queue length. */
     public TaskSettings withMaxQueue(int length) {
-        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, length, avoidOverlaps);
+        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, length, avoidOverlaps, backoff, maxOutage);
     }
 
     /** Returns these settings with overlaps avoided or not. */
     public TaskSettings withAvoidOverlaps(boolean avoid) {
-        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, maxQueue, avoid);
+        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, maxQueue, avoid, backoff, maxOutage);
+    }
+
+    /** Returns these settings with another first back-off. */
+    public TaskSettings withBackoff(Duration first) {
+        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, maxQueue, avoidOverlaps, first, maxOutage);
+    }
+
+    /** Returns these settings with another longest outage. */
+    public TaskSettings withMaxOutage(Duration longest) {
+        return new TaskSettings(branchPattern, allowedPrefixes, maxAttempts, maxQueue, avoidOverlaps, backoff, longest);
     }
 }

@@ -1,10 +1,13 @@
 package dev.coord.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a task asks for.
@@ -13,6 +16,8 @@ import java.util.stream.Stream;
  * @param priority a higher one goes first
  * @param claims the paths that it is expected to change, which are claimed when it starts
  * @param exclusive whether those claims are exclusive
+ * @param needs what an agent must be able to do; the scheduler gives the task only to one that can do all of it
+ * @param data JSON of your own
  */
 public record TaskSpec(
         TaskId id,
@@ -22,22 +27,40 @@ public record TaskSpec(
         int priority,
         List<String> tags,
         List<String> claims,
-        boolean exclusive) {
-    /** The most dependencies or tags of one task. */
+        boolean exclusive,
+        List<String> needs,
+        @Nullable JsonData data) {
+    /** The most dependencies, tags or needs of one task. */
     public static final int MOST_LINKS = 1000;
 
     public TaskSpec {
         Limits.line("title", title);
         Limits.text("body", body, Limits.TEXT_BYTES);
-        if (after.size() > MOST_LINKS || tags.size() > MOST_LINKS) {
+        // A task that was stored in format 1 has none.
+        needs = List.copyOf(new LinkedHashSet<>(requireNonNullElse(needs, List.<String>of())));
+        if (after.size() > MOST_LINKS || tags.size() > MOST_LINKS || needs.size() > MOST_LINKS) {
             throw NotAppliedException.invalid(
-                    "Task " + id + " has more than " + MOST_LINKS + " dependencies or tags.",
+                    "Task " + id + " has more than " + MOST_LINKS + " dependencies, tags or needs.",
                     "Group them under fewer.");
         }
         after = List.copyOf(new LinkedHashSet<>(after));
         tags = List.copyOf(new LinkedHashSet<>(tags));
         tags.forEach(tag -> Limits.name("tag", tag));
+        needs.forEach(need -> Limits.name("need", need));
         claims = List.copyOf(claims);
+    }
+
+    /** Makes a task with no needs and no data. */
+    public TaskSpec(
+            TaskId id,
+            String title,
+            String body,
+            List<TaskId> after,
+            int priority,
+            List<String> tags,
+            List<String> claims,
+            boolean exclusive) {
+        this(id, title, body, after, priority, tags, claims, exclusive, List.of(), null);
     }
 
     /** Returns a task with only an id. */
@@ -47,37 +70,66 @@ public record TaskSpec(
 
     /** Returns this task with a one-line title. */
     public TaskSpec withTitle(String text) {
-        return new TaskSpec(id, text, body, after, priority, tags, claims, exclusive);
+        return new TaskSpec(id, text, body, after, priority, tags, claims, exclusive, needs, data);
     }
 
     /** Returns this task with its instructions. */
     public TaskSpec withBody(String text) {
-        return new TaskSpec(id, title, text, after, priority, tags, claims, exclusive);
+        return new TaskSpec(id, title, text, after, priority, tags, claims, exclusive, needs, data);
     }
 
     /** Returns this task with these dependencies. */
     public TaskSpec withAfter(String... ids) {
         return new TaskSpec(
-                id, title, body, Stream.of(ids).map(TaskId::new).toList(), priority, tags, claims, exclusive);
+                id,
+                title,
+                body,
+                Stream.of(ids).map(TaskId::new).toList(),
+                priority,
+                tags,
+                claims,
+                exclusive,
+                needs,
+                data);
     }
 
     /** Returns this task with a priority; the default is 0. */
     public TaskSpec withPriority(int number) {
-        return new TaskSpec(id, title, body, after, number, tags, claims, exclusive);
+        return new TaskSpec(id, title, body, after, number, tags, claims, exclusive, needs, data);
     }
 
     /** Returns this task with these tags. */
     public TaskSpec withTags(String... names) {
-        return new TaskSpec(id, title, body, after, priority, List.of(names), claims, exclusive);
+        return new TaskSpec(id, title, body, after, priority, List.of(names), claims, exclusive, needs, data);
     }
 
     /** Returns this task with the patterns that it will claim. */
     public TaskSpec withClaims(String... patterns) {
-        return new TaskSpec(id, title, body, after, priority, tags, List.of(patterns), exclusive);
+        return new TaskSpec(id, title, body, after, priority, tags, List.of(patterns), exclusive, needs, data);
     }
 
     /** Returns this task with its claims exclusive. */
     public TaskSpec withExclusiveClaims() {
-        return new TaskSpec(id, title, body, after, priority, tags, claims, true);
+        return new TaskSpec(id, title, body, after, priority, tags, claims, true, needs, data);
+    }
+
+    /** Returns this task for the agents that can do all of these. */
+    public TaskSpec withNeeds(String... abilities) {
+        return new TaskSpec(id, title, body, after, priority, tags, claims, exclusive, List.of(abilities), data);
+    }
+
+    /** Returns this task with data: a record or a map of your own, as {@link JsonData#of} takes it, or null for none. */
+    public TaskSpec withData(@Nullable Object value) {
+        return new TaskSpec(
+                id,
+                title,
+                body,
+                after,
+                priority,
+                tags,
+                claims,
+                exclusive,
+                needs,
+                value == null ? null : JsonData.of(value));
     }
 }

@@ -15,5 +15,7 @@ public enum TaskState {
     /** It failed too often, and waits for a person. */
     PARKED,
     /** It is no longer wanted. The tasks that come after it stay blocked. */
-    CANCELLED
+    CANCELLED,
+    /** Its agent has asked a question, and it waits for a person's {@linkplain Tasks#answer answer}. */
+    ASKING
 }

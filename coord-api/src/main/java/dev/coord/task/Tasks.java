@@ -55,6 +55,13 @@ public interface Tasks {
     /** Returns a task, if there is one. */
     Optional<Task> find(TaskId task);
 
+    /**
+     * Returns a task's attempts, oldest first.
+     *
+     * @throws NotAppliedException if there is no such task
+     */
+    List<AttemptRecord> attempts(TaskId task);
+
     /** Returns every task, finished ones too, oldest first. */
     List<Task> list();
 
@@ -74,6 +81,9 @@ public interface Tasks {
      */
     Outcome<Choice> next(String... tags);
 
+    /** Does what {@link #next(String...)} does, for an agent that can do these things. */
+    Outcome<Choice> next(List<String> tags, List<String> can);
+
     /** Cancels a task: its holder's token goes stale, and its entry is withdrawn. Too late once that is landing. */
     Outcome<Task> cancel(TaskId task);
 
@@ -85,4 +95,12 @@ public interface Tasks {
 
     /** Makes a parked or cancelled task available again, with its failures forgotten. */
     Outcome<Task> retry(TaskId task);
+
+    /**
+     * Answers a task's question, which makes the task ready, and puts the answer in its next brief. A parked task is
+     * retried with the answer. Refused for a task in any other state.
+     *
+     * @throws NotAppliedException if the answer is empty or too long
+     */
+    Outcome<Task> answer(TaskId task, String answer);
 }

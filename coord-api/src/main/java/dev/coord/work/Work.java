@@ -10,6 +10,8 @@ import dev.coord.Token;
 import dev.coord.claim.Overlap;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Submission;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
 import dev.coord.task.Task;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,12 +80,20 @@ public interface Work extends AutoCloseable {
     /** Returns why the task's last submission was rejected, as of {@link #task()}. */
     Optional<Rejection> lastRejection();
 
+    /**
+     * Returns all that is known of the task, in Markdown: what it asks for, what its dependencies reported, how each
+     * earlier attempt ended, the last rejection with its output, and questions with their answers.
+     *
+     * @throws NotAppliedException if the worktree was made for a plain lease on a branch
+     */
+    String brief();
+
     /** Returns what was taken over from an earlier holder. */
     Optional<HandOver> handOver();
 
     /**
-     * Adds a listener that is called once, on one of coord's threads, if self-renewal is refused or ends at {@code max_hold}.
-     * It is called at once if that has happened, and never after a release has begun.
+     * Adds a listener that is called once, on one of coord's threads, when the task is cancelled or goes to another
+     * holder, or self-renewal is refused or ends at {@code max_hold}. It is called at once if that has happened, and never after a release has begun.
      *
      * @return this work
      */
@@ -130,10 +140,24 @@ public interface Work extends AutoCloseable {
     /** Releases the task after an attempt that failed. A task that keeps failing is parked. */
     Outcome<Instant> fail(String reason);
 
+    /**
+     * Ends the attempt and releases the task, in one commit. {@code done} first commits what is left, under the task's
+     * title, and submits it; if that is refused, the task is still held. {@code nothing-to-do} with changes that have not
+     * landed, and a split that cannot be made, are recorded as {@code failed}, with the reason. While the task waits to
+     * land, only {@code done}, {@code failed} and {@code stopped} are taken.
+     *
+     * @return the attempt as it was recorded
+     * @throws NotAppliedException if the worktree was made for a plain lease on a branch
+     */
+    Outcome<AttemptRecord> end(Ending ending);
+
     /** Stops renewing and lets go of the handle, but not of the task, for another process to {@linkplain Worker#resume resume}. */
     void detach();
 
-    /** Releases the task, unless the handle was resumed or detached. Closing twice is harmless. */
+    /**
+     * Releases the task, unless the handle was resumed or detached. That is no failure, but a task that was neither
+     * submitted nor ended goes behind the untried ones. Closing twice is harmless.
+     */
     @Override
     void close();
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param gcGrace how long after the end of its lease a worktree is left alone
  * @param postCreate the steps that prepare a new worktree, in order
  * @param maxHold how long a task's lease renews itself, so that a hung agent cannot hold it for ever
+ * @param pushSnapshots how often a worker pushes its uncommitted work to the remote, untracked files included; if null,
+ *     never
  */
 public record WorkSettings(
         @Nullable String target,
@@ -26,7 +28,8 @@ public record WorkSettings(
         boolean perTask,
         Duration gcGrace,
         List<PostCreate> postCreate,
-        Duration maxHold) {
+        Duration maxHold,
+        @Nullable Duration pushSnapshots) {
     /** The settings of a repository that has no {@code coord.yaml}. */
     public static final WorkSettings DEFAULT = builder().build();
 
@@ -45,6 +48,23 @@ public record WorkSettings(
         if (maxHold.isNegative() || maxHold.isZero() || maxHold.compareTo(Limits.LONGEST) > 0) {
             throw NotAppliedException.invalid("max_hold is out of range.", "Give a duration such as 8h.");
         }
+        if (pushSnapshots != null
+                && Limits.timeoutNanos(pushSnapshots) < Duration.ofMillis(100).toNanos()) {
+            throw NotAppliedException.invalid(
+                    "worktrees.push_snapshots must be at least 100ms.", "Give a duration such as 5m.");
+        }
+    }
+
+    /** Makes settings under which no snapshot is pushed. */
+    public WorkSettings(
+            @Nullable String target,
+            @Nullable String remote,
+            Path worktreesPath,
+            boolean perTask,
+            Duration gcGrace,
+            List<PostCreate> postCreate,
+            Duration maxHold) {
+        this(target, remote, worktreesPath, perTask, gcGrace, postCreate, maxHold, null);
     }
 
     /** Returns a builder that starts from the defaults. */
@@ -61,7 +81,8 @@ public record WorkSettings(
                 .perTask(perTask)
                 .gcGrace(gcGrace)
                 .postCreate(postCreate)
-                .maxHold(maxHold);
+                .maxHold(maxHold)
+                .pushSnapshots(pushSnapshots);
     }
 
     private static void requirePlainName(String setting, @Nullable String name) {
@@ -80,6 +101,8 @@ public record WorkSettings(
         private Duration gcGrace = Duration.ofHours(1);
         private List<PostCreate> postCreate = List.of();
         private Duration maxHold = Duration.ofHours(8);
+
+        private @Nullable Duration pushSnapshots;
 
         private Builder() {}
 
@@ -125,9 +148,16 @@ public record WorkSettings(
             return this;
         }
 
+        /** Sets {@code worktrees.push_snapshots}, which needs a remote to have any effect; never by default. */
+        public Builder pushSnapshots(@Nullable Duration interval) {
+            pushSnapshots = interval;
+            return this;
+        }
+
         /** Returns the settings, or throws {@link NotAppliedException} naming the one that is invalid. */
         public WorkSettings build() {
-            return new WorkSettings(target, remote, worktreesPath, perTask, gcGrace, postCreate, maxHold);
+            return new WorkSettings(
+                    target, remote, worktreesPath, perTask, gcGrace, postCreate, maxHold, pushSnapshots);
         }
     }
 }

@@ -155,7 +155,7 @@ class ArchitectureTest {
     void theWorkerLoopStartsNoProcessAndTouchesNoFile() {
         noClasses()
                 .that()
-                .haveNameMatching("dev\\.coord\\.runtime\\.(WorkerLoop|TaskAttempt|attempt\\..*)")
+                .resideInAnyPackage("dev.coord.core.work", "dev.coord.core.fleet")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("dev.coord.git..", "dev.coord.runtime.command", "java.io")
                         .or(belongToAnyOf(Files.class, ProcessBuilder.class)))

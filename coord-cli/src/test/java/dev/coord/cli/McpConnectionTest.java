@@ -147,6 +147,24 @@ class McpConnectionTest {
     }
 
     /** Returns once the server has read the notification. */
+    @Test
+    void aModelAsksAndSplitsWithToolsAndReadsTheAnswerInItsBrief() throws Exception {
+        call("1", "start", Map.of("task", "t"));
+        next();
+        call("2", "ask", Map.of("question", "Which flag?"));
+        assertThat(answer().path("ending").asText()).isEqualTo("question");
+        cli.ok("task", "answer", "t", "Use --info.");
+        call("3", "start", Map.of());
+        assertThat(answer().path("brief").asText()).contains("Use --info.");
+        call("4", "split", Map.of("tasks", List.of(Map.of("id", "part", "body", "Half."))));
+        next();
+        call("5", "start", Map.of());
+        assertThat(answer().path("brief").asText()).contains("Half.");
+        call("6", "nothing_to_do", Map.of("summary", "It is there."));
+        next();
+        assertThat(cli.ok("task", "show", "t").path("state").asText()).isEqualTo("ready");
+    }
+
     private void cancel(Object id) throws IOException {
         send(Map.of("method", "notifications/cancelled", "params", Map.of("requestId", id)));
         send(Map.of("id", "ping", "method", "ping"));
@@ -164,6 +182,10 @@ class McpConnectionTest {
     private void send(Map<String, Object> message) throws IOException {
         requests.write(Json.mapper().<ObjectNode>valueToTree(message).put("jsonrpc", "2.0") + "\n");
         requests.flush();
+    }
+
+    private JsonNode answer() throws IOException {
+        return Json.mapper().readTree(next().at("/result/content/0/text").asText());
     }
 
     private JsonNode next() throws IOException {

@@ -34,6 +34,7 @@ final class Tour {
         locks();
         backlog();
         landing();
+        endings();
         rejection();
         worktrees();
         leaveWorkUnderWay();
@@ -136,6 +137,29 @@ final class Tour {
         fails(3, work, "renew");
         run(alice, "blame auth/login.txt");
         run(alice, "blame --commit main");
+    }
+
+    private void endings() {
+        String usage = " --usage '{\"usd\": 0.4, \"inputTokens\": 9000, \"outputTokens\": 700}'";
+        run(alice, "task add plan --priority 9 --needs sql --data '{\"ticket\": 7}'");
+        run(alice, "next --can sql");
+        run(begin("--can sql"), "ask 'Which table?'" + usage);
+        run(alice, "task show plan");
+        run(alice, "task answer plan Users.");
+        fails(3, alice, "task answer plan Again.");
+        run(begin("plan"), "later 1h --summary 'The server is down.'");
+        run(alice, "task show plan");
+        fails(3, begin("plan"), "split '{\"id\": \"login\"}'");
+        run(begin("plan"), "split '{\"id\": \"schema\"}'");
+        run(begin("schema"), "nothing-to-do 'It is there.' --result '{\"table\": \"users\"}'");
+        run(alice, "task show schema");
+        run(edit(alice, "plan", "plan.txt"), "done Planned." + usage);
+        run(alice, "task show plan");
+        run(alice, "task cancel plan");
+    }
+
+    private Cli begin(String what) {
+        return alice.at(Path.of(run(alice, "start " + what).path("worktree").asText()));
     }
 
     private void rejection() {

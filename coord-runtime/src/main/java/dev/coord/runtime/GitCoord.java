@@ -4,9 +4,12 @@ import dev.coord.Coordinator;
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.Caller;
 import dev.coord.core.engine.Engine;
+import dev.coord.core.fleet.FleetPlan;
 import dev.coord.core.mutex.LocalWaiters;
+import dev.coord.fleet.Fleet;
 import dev.coord.git.GitRepository;
 import dev.coord.git.hook.Hooks;
+import dev.coord.git.process.ShutdownHooks;
 import dev.coord.queue.MergeQueue;
 import dev.coord.runtime.config.HomeLink;
 import dev.coord.runtime.config.StarterFile;
@@ -126,6 +129,18 @@ public final class GitCoord implements Coordinator {
     /** Returns the queue in front of the repository's target, acting as the agent {@code merger}. */
     public MergeQueue queue() {
         return agent("merger").queue();
+    }
+
+    /**
+     * Begins to describe a fleet on this repository: pools of workers, with a merger and the watchdog. A fleet is closed with
+     * this coordinator, and when the JVM shuts down.
+     */
+    public Fleet.Builder fleet() {
+        return new FleetPlan(
+                wiring.workerParts(),
+                wiring.session("fleet"),
+                () -> agent("watchdog").watchdog(),
+                ShutdownHooks::add);
     }
 
     /** Returns the directory that coord was opened in. */

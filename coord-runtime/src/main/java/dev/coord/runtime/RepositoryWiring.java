@@ -113,7 +113,8 @@ final class RepositoryWiring {
                     settings.work(),
                     mechanisms,
                     queues(checkouts::target),
-                    task -> OrphanedCommands.end(nameOnThisMachine(task)));
+                    task -> OrphanedCommands.end(nameOnThisMachine(task)),
+                    () -> Optional.ofNullable(shared.variables.apply("COORD_TOKEN")));
         }
         return workerParts;
     }
@@ -121,7 +122,7 @@ final class RepositoryWiring {
     private Queues queues(Supplier<String> target) {
         String remote = settings.work().remote();
         return new Queues(
-                new GitQueueRepository(repository(), remote),
+                new GitQueueRepository(repository(), remote, settings.work().pushSnapshots() != null),
                 new SlotRunner(
                         repository(),
                         Disk.userCache(),

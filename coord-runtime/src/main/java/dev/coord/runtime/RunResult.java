@@ -2,6 +2,8 @@ package dev.coord.runtime;
 
 import dev.coord.Refusal;
 import dev.coord.queue.Submission;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
 import dev.coord.task.TaskId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,11 +20,14 @@ public sealed interface RunResult {
     /** The command succeeded, and its work is in the merge queue. */
     record Submitted(TaskId task, Submission submission) implements RunResult {}
 
-    /** The command succeeded, and had itself completed the task or seen it land. */
+    /** The command succeeded, and had itself completed the task, seen it land or reported nothing to do. */
     record Done(TaskId task) implements RunResult {}
 
     /** The command succeeded, but its work was refused. */
     record NotSubmitted(TaskId task, Refusal reason) implements RunResult {}
+
+    /** The command has reported a question, a split, a postponement or a failure, in its result file or by a call. */
+    record Reported(TaskId task, AttemptRecord attempt) implements RunResult {}
 
     /** The command failed. */
     record Failed(TaskId task, int status) implements RunResult {}
@@ -41,10 +46,13 @@ public sealed interface RunResult {
         if (this instanceof NotSubmitted refused) {
             return refused.reason().code().exitStatus();
         }
+        if (this instanceof Reported reported) {
+            return reported.attempt().ending() == Ending.Kind.FAILED ? 1 : 0;
+        }
         return this instanceof Lost || this instanceof Hung ? NO_GRANT : 0;
     }
 
-    /** Returns the status of {@code coord run --until-empty}: 0 if each task's last attempt was submitted, else that of one that was not. */
+    /** Returns 0 if each task's last attempt has that status, and else the status of one that has not. */
     static int overallStatus(List<RunResult> attempts) {
         Map<TaskId, Integer> last = new LinkedHashMap<>();
         attempts.forEach(attempt -> last.put(attempt.task(), attempt.exitStatus()));

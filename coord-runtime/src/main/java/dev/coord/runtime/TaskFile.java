@@ -1,21 +1,25 @@
 package dev.coord.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.coord.NotAppliedException;
 import dev.coord.core.engine.HeapLimit;
+import dev.coord.runtime.config.TaskEntries;
 import dev.coord.runtime.yaml.JsonValues;
 import dev.coord.runtime.yaml.Yaml;
 import dev.coord.runtime.yaml.YamlValue;
-import dev.coord.task.TaskId;
+import dev.coord.task.Ending;
+import dev.coord.task.JsonData;
 import dev.coord.task.TaskSpec;
 import dev.coord.task.Tasks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /**
  * Reads tasks from JSON Lines or YAML, for {@link Tasks#addAll}. A task has the keys {@code id}, {@code title}, {@code
- * body}, {@code after}, {@code priority}, {@code tags}, {@code claims} and {@code exclusive}.
+ * body}, {@code after}, {@code priority}, {@code tags}, {@code claims}, {@code exclusive}, {@code needs} and {@code data}.
  */
 public final class TaskFile {
     /** The largest file. */
@@ -33,34 +37,24 @@ public final class TaskFile {
         return HeapLimit.read(file, () -> parse(file));
     }
 
+    /**
+     * Reads tasks that an agent has given as JSON, as for a {@linkplain Ending#split split}.
+     *
+     * @throws NotAppliedException naming the first mistake
+     */
+    public static List<TaskSpec> read(List<JsonData> tasks) {
+        return TaskEntries.read(JsonValues.parse(
+                "tasks",
+                tasks.stream()
+                        .map(JsonData::json)
+                        .collect(Collectors.joining("\n"))
+                        .getBytes(UTF_8)));
+    }
+
     private static List<TaskSpec> parse(Path file) {
         YamlValue top = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.(jsonl|ndjson|json)")
                 ? JsonValues.read(file, MAX_BYTES)
                 : Yaml.read(file, MAX_BYTES);
-        return top.items().stream()
-                .flatMap(item -> item.isMapping() && item.get("tasks").isPresent()
-                        ? item.withKeys("tasks").get("tasks").items().stream()
-                        : item.items().stream())
-                .map(item -> item.place().blame(() -> task(item.named("task"))))
-                .toList();
-    }
-
-    private static TaskSpec task(YamlValue item) {
-        item.withKeys("id", "task", "title", "body", "after", "priority", "tags", "claims", "claim", "exclusive");
-        List<String> claims = Stream.of("claims", "claim")
-                .flatMap(key -> item.get(key).texts().stream())
-                .toList();
-        return new TaskSpec(
-                new TaskId(
-                        item.get("task").isPresent() && !item.get("id").isPresent()
-                                ? item.get("task").text()
-                                : item.get("id").text()),
-                item.get("title").map(title -> title.text().strip()).orElse(""),
-                item.get("body").map(YamlValue::text).orElse(""),
-                item.get("after").texts().stream().map(TaskId::new).toList(),
-                item.get("priority").map(YamlValue::integer).orElse(0),
-                item.get("tags").texts(),
-                claims,
-                item.get("exclusive").map(YamlValue::bool).orElse(false));
+        return TaskEntries.read(top);
     }
 }

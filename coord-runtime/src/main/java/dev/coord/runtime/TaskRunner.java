@@ -1,17 +1,36 @@
 package dev.coord.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
+import dev.coord.core.work.AttemptResult;
+import dev.coord.core.work.TaskWorker;
+import dev.coord.core.work.UntilEmpty;
+import dev.coord.core.work.WorkerTerms;
+import dev.coord.fleet.TaskHandler;
+import dev.coord.git.process.Exit;
 import dev.coord.runtime.command.CommandHandler;
 import dev.coord.runtime.command.Supervisor;
 import dev.coord.runtime.watch.Supervision;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
+import dev.coord.task.Task;
+import dev.coord.task.TaskId;
+import dev.coord.task.TaskState;
 import dev.coord.work.StartRequest;
 import dev.coord.work.Worker;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +38,9 @@ import org.jspecify.annotations.Nullable;
  * releases. If the grant is lost, the command and all that it started are ended. If this process is killed, they are
  * ended when the task is next started on this machine.
  *
- * <p>The command gets {@code COORD_AGENT}, {@code COORD_TASK}, {@code COORD_BRANCH}, {@code COORD_TOKEN} and
- * {@code COORD_BRIEF}, a file with the task and its last rejection, and {@linkplain GitAgent#environment() what leads
- * it to the same store}.
+ * <p>The command gets {@code COORD_AGENT}, {@code COORD_TASK}, {@code COORD_BRANCH}, {@code COORD_TOKEN},
+ * {@code COORD_BRIEF}, a file with all that is known of the task, {@code COORD_RESULT}, a file in which it may report an
+ * {@link Ending} as JSON, and {@linkplain GitAgent#environment() what leads it to the same store}.
  *
  * <p><b>Threads.</b> A runner is not safe for many threads. Give each thread one of its own, with an agent of its own.
  *
@@ -45,6 +64,7 @@ public final class TaskRunner {
     private boolean commits;
     private @Nullable Path output;
     private @Nullable Supervisor supervisor;
+    private volatile @Nullable Exit lastExit;
 
     private TaskRunner(GitAgent agent, List<String> command) {
         this.agent = agent;
@@ -108,13 +128,16 @@ public final class TaskRunner {
      * @throws NotAppliedException if the command cannot be started or the thread is interrupted; the task is released
      */
     public Outcome<RunResult> run(StartRequest request) {
-        return loop().runOne(request);
+        try (TaskWorker worker = worker(null)) {
+            return worker.runOne(request).map(this::resultOf);
+        }
     }
 
     /**
      * Takes the scheduler's choice again and again, until no task is ready within the request's wait and none is
      * {@linkplain Worker#expectsMoreWork expected}. That includes waiting for an entry that a live merger
-     * holds back, as for a pause or an approval. A task that keeps failing is parked. This also ends
+     * holds back, as for a pause or an approval, and waiting out back-offs and outages, which all runners of this command
+     * share. A task that keeps failing is parked. This also ends
      * once it has failed at ten different tasks in a row, so that a broken command does not park the whole backlog.
      *
      * @param afterEach told of each attempt as it ends
@@ -130,12 +153,97 @@ public final class TaskRunner {
             throw NotAppliedException.invalid(
                     "A request id names one start, and --until-empty makes many.", "Leave the request id out.");
         }
-        return loop().runUntilEmpty(request, afterEach);
+        List<RunResult> results = new ArrayList<>();
+        String pool = poolName();
+        try (TaskWorker worker = worker(pool)) {
+            return new UntilEmpty(agent.wiring.workerParts(), agent.session, worker, pool)
+                    .run(request, attempt -> {
+                        RunResult result = resultOf(attempt);
+                        results.add(result);
+                        afterEach.accept(result);
+                    })
+                    .map(count -> List.copyOf(results));
+        }
     }
 
-    private WorkerLoop loop() {
-        CommandHandler handler =
-                new CommandHandler(command, environment, output, supervisor, agent.wiring::nameOnThisMachine);
-        return new WorkerLoop(agent, agent::queue, new TaskAttempt(agent.session, handler, commits));
+    /**
+     * Returns the status of {@code coord run --until-empty} after these attempts: 3 if one of their tasks has a question for a
+     * person, and else their {@linkplain RunResult#overallStatus overall status}, without the failures that another agent has
+     * made good since.
+     */
+    public int exitStatus(List<RunResult> attempts) {
+        Map<TaskId, Task> tasks = attempts.stream()
+                .map(RunResult::task)
+                .distinct()
+                .collect(Collectors.toMap(id -> id, agent.tasks()::get));
+        if (tasks.values().stream().anyMatch(task -> task.question() != null)) {
+            return ErrorCode.PAUSED.exitStatus();
+        }
+        return RunResult.overallStatus(attempts.stream()
+                .filter(attempt -> attempt instanceof RunResult.Lost
+                        || !EnumSet.of(TaskState.SUBMITTED, TaskState.DONE)
+                                .contains(requireNonNull(tasks.get(attempt.task()))
+                                        .state()))
+                .toList());
+    }
+
+    /**
+     * Returns this command as the handler of a {@link Pool}. It then gets no input, its output is a sign of life, and an exit
+     * status of 75 means {@code later}. A pool always commits what is left.
+     */
+    public TaskHandler asHandler() {
+        return handler(true);
+    }
+
+    private CommandHandler handler(boolean inFleet) {
+        return new CommandHandler(
+                command, Map.copyOf(environment), output, supervisor, agent.wiring::nameOnThisMachine, inFleet);
+    }
+
+    private TaskWorker worker(@Nullable String pool) {
+        CommandHandler handler = handler(false);
+        return new TaskWorker(
+                agent.wiring.workerParts(),
+                agent.session,
+                attempt -> {
+                    lastExit = null;
+                    CommandHandler.Ran ran = handler.run(attempt);
+                    lastExit = ran.exit();
+                    return ran.ending();
+                },
+                new WorkerTerms(commits, false, pool, null, null));
+    }
+
+    private String poolName() {
+        return "run-"
+                + UUID.nameUUIDFromBytes(String.join("\0", command).getBytes(UTF_8))
+                        .toString()
+                        .substring(0, 8);
+    }
+
+    private RunResult resultOf(AttemptResult result) {
+        TaskId task = result.task();
+        if (result.loss() != null) {
+            return new RunResult.Lost(task, result.loss());
+        }
+        if (result.notSubmitted() != null) {
+            return new RunResult.NotSubmitted(task, result.notSubmitted());
+        }
+        AttemptRecord attempt = requireNonNull(result.attempt());
+        if (result.finishedByHandler() || attempt.ending() == Ending.Kind.NOTHING_TO_DO) {
+            return new RunResult.Done(task);
+        }
+        Exit exit = lastExit;
+        if (attempt.ending() == Ending.Kind.FAILED || attempt.entry() != null) {
+            if (exit instanceof Exit.TimedOut) {
+                return new RunResult.Hung(task);
+            }
+            if (exit instanceof Exit.Exited exited && !exit.succeeded() && attempt.ending() != Ending.Kind.DONE) {
+                return new RunResult.Failed(task, exited.status());
+            }
+        }
+        return attempt.entry() != null && attempt.ending() == Ending.Kind.DONE
+                ? new RunResult.Submitted(task, agent.queue().submission(attempt.entry()))
+                : new RunResult.Reported(task, attempt);
     }
 }

@@ -12,6 +12,7 @@ import dev.coord.testkit.repository.InMemoryRepository;
 import dev.coord.testkit.repository.ScriptedChecks;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -27,7 +28,7 @@ import java.util.function.Function;
 public final class InMemoryQueue {
     private static final String CHECK = "tests";
 
-    private final InMemoryRepository repository = new InMemoryRepository();
+    final InMemoryRepository repository = new InMemoryRepository();
     private final ScriptedChecks checks;
     private final QueueSettings settings;
 
@@ -50,12 +51,11 @@ public final class InMemoryQueue {
 
     /** Returns the queue as an agent uses it. All its agents must be on one store. */
     public MergeQueue as(Agent agent) {
-        return new Queues(
-                        repository.connect(step -> {}),
-                        checks.runner(),
-                        () -> InMemoryRepository.MAIN,
-                        text -> settings)
-                .open(StoredLeases.sessionOf(agent));
+        return queues(step -> {}).open(StoredLeases.sessionOf(agent));
+    }
+
+    Queues queues(Consumer<String> step) {
+        return new Queues(repository.connect(step), checks.runner(), () -> InMemoryRepository.MAIN, text -> settings);
     }
 
     /** Commits one file to a branch, which starts from {@code main} if it is new. On a target, that is an outside push. */

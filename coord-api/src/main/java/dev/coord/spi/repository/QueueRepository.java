@@ -3,15 +3,20 @@ package dev.coord.spi.repository;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Refusal;
+import dev.coord.task.TaskId;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 
 /**
  * A repository as the merge queue needs it. An implementation is safe for many threads. A fault that a later try may
  * mend is a {@link NotAppliedException} with {@code unavailable}.
  */
 public interface QueueRepository {
+    /** Drops the snapshots that were pushed for tasks which have landed. It asks for those only if any are pushed. */
+    default void dropSnapshots(Supplier<List<TaskId>> landed) {}
+
     /**
      * Returns a target, without reading it.
      *

@@ -3,11 +3,14 @@ package dev.coord.spi.worktree;
 import dev.coord.CommitId;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
+import dev.coord.Token;
 import dev.coord.work.LocalChanges;
 import dev.coord.work.Removed;
 import dev.coord.work.Synced;
 import dev.coord.work.Worktree;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A worktree with a manifest. No method here asks whether its grant is live; core does. */
@@ -29,6 +32,30 @@ public interface Checkout {
 
     /** Merges a commit into its branch. A conflict is refused, and left in the files to be resolved. */
     Outcome<Synced> merge(CommitId target);
+
+    /** Returns whether its branch lacks any of these commits. */
+    boolean lacksAny(List<CommitId> commits);
+
+    /** Returns a text that changes when anything does that Git sees: {@code HEAD}, the index or a file. */
+    String fingerprint();
+
+    /**
+     * If commits were made in it on another branch, or on none, brings them to its own branch and returns there. It
+     * changes nothing if those rest on commits that were made elsewhere, or conflict with its branch.
+     */
+    void returnToBranch(CommitId target);
+
+    /** Returns the directory in it that Git does not see. It need not exist. */
+    Path scratch();
+
+    /** Replaces the scratch directory with one that holds these texts, by their files' names; with none, removes it. */
+    void fillScratch(Map<String, String> files);
+
+    /** Notes that nothing runs in it any more, so that the task's next holder may {@linkplain Preparation#create take it over}. */
+    void markReusable();
+
+    /** Returns the tokens of the earlier grants that have worked in this very directory. */
+    List<Token> formerTokens();
 
     /** Returns whether it is exactly as it was when its work passed to the next holder. */
     boolean isUnchangedSinceHandOver();

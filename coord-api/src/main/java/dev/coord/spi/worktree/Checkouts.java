@@ -35,6 +35,9 @@ public interface Checkouts {
      */
     void publish(String branch, CommitId commit, Consumer<Runnable> undo);
 
+    /** Pushes all that a task's worktree holds to the remote, if there is one, for a holder on another machine. */
+    void pushSnapshot(Checkout checkout);
+
     /** Returns whether there is a remote, and this commit is on none of its branches as last fetched. */
     boolean isUnpushed(CommitId commit);
 

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The making of one worktree. It is on record from before the grant, so that if its process dies at any point, the next
- * call finds it {@linkplain Checkouts#forEachAbandoned abandoned}. One thread uses it.
+ * The making of a worktree, or a worker's use of worktrees. It is on record from before the grant, so that if its process
+ * dies at any point, the next call finds it {@linkplain Checkouts#forEachAbandoned abandoned}. One thread uses it.
  */
 public interface Preparation extends AutoCloseable {
     /** Returns the id under which it was begun. */
@@ -20,8 +20,11 @@ public interface Preparation extends AutoCloseable {
      * @param target where the branch starts if no earlier holder left any work
      * @param earlierBranches those of the task's earlier grants, the latest first
      * @param here a checkout to switch to the branch instead of making a worktree; no steps run in it
+     * @param mayReuse whether to take over the last holder's worktree, if that is {@linkplain Checkout#markReusable marked
+     *     so}; no steps run in it either
      */
-    Checkout create(Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here);
+    Checkout create(
+            Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here, boolean mayReuse);
 
     /** Makes a worktree as {@link #create} does, for a branch that may exist already. */
     Checkout open(Manifest manifest, CommitId target);

@@ -44,7 +44,7 @@ class JavaSnippetsTest {
                                     .results())
                             .map(found -> found.group(1)))
             .map(name -> "import " + name + ".*;")
-            .collect(Collectors.joining());
+            .collect(Collectors.joining("", "import static org.assertj.core.api.Assertions.assertThat;", ""));
 
     @TempDir
     Path classes;
@@ -70,7 +70,7 @@ class JavaSnippetsTest {
                 .map(row -> exampleOf(row.group(1)))
                 .toList();
 
-        assertThat(examples).hasSize(12);
+        assertThat(examples).hasSize(14);
         assertThat(errorsIn(examples)).isEmpty();
     }
 

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.coord.NotAppliedException;
 import dev.coord.cli.Cli;
 import dev.coord.core.json.Json;
+import dev.coord.fleet.Attempt;
+import dev.coord.fleet.Fleet;
+import dev.coord.fleet.Pool;
 import dev.coord.queue.Merger;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
@@ -18,6 +21,10 @@ import dev.coord.spi.store.Key;
 import dev.coord.spi.store.Store;
 import dev.coord.store.file.FileStore;
 import dev.coord.store.jdbc.Database;
+import dev.coord.task.AgentUsage;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
+import dev.coord.task.TaskSpec;
 import dev.coord.testkit.ForwardingStore;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.watch.IssueTracker;
@@ -30,7 +37,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -68,6 +77,7 @@ final class Shop {
         repo.commit("coord.yaml", "queue: {approvals: 1, checks: [{name: tests, run: test ! -e broken}]}\n");
         pass(Duration.ZERO);
         watchForDays();
+        endAttemptsInEachWay();
         landAndReject();
         leaveThingsHeld();
         dieThreeTimes();
@@ -129,6 +139,36 @@ final class Shop {
                 pass(Duration.ofMinutes(2));
             }
         }
+    }
+
+    /** A question waits, a part has a result, a task backs off, and the pool is in an outage. */
+    private void endAttemptsInEachWay() {
+        call(alice, "task add asks --priority 3 --needs sql --data '{\"ticket\": 7}'");
+        call(alice, "task add splits --priority 2 --needs sql");
+        call(alice, "task add limited --priority 1 --needs sql");
+        CompletableFuture<AttemptRecord> limited = new CompletableFuture<>();
+        try (GitCoord coord = GitCoord.open(repo.path());
+                Fleet fleet = coord.fleet()
+                        .withoutMerger()
+                        .withoutWatchdog()
+                        .pool(Pool.of("builder", 1, Shop::endingOf).can("sql"))
+                        .afterEach(attempt -> Optional.of(attempt)
+                                .filter(AttemptRecord::outage)
+                                .ifPresent(limited::complete))
+                        .start()) {
+            limited.join();
+            assertThat(fleet.awaitIdle(Duration.ZERO).idle()).isFalse();
+        }
+    }
+
+    private static Ending endingOf(Attempt attempt) {
+        return switch (attempt.task().id().value()) {
+            case "asks" -> Ending.question("Which table?").withUsage(new AgentUsage(0.4, 9000L, 700L));
+            case "splits" ->
+                attempt.earlier().isEmpty() ? Ending.split(List.of(TaskSpec.of("part"))) : Ending.failed("No luck.");
+            case "part" -> Ending.nothingToDo("It is there.").withResult(Map.of("table", "users"));
+            default -> Ending.rateLimited(Duration.ofHours(5));
+        };
     }
 
     private void landAndReject() {

@@ -200,10 +200,14 @@ class StoredFormatsTest {
         assertThat(call(alice, "queue run --until-empty").path("landed").asInt())
                 .isEqualTo(3);
         assertThat(repo.git("ls-tree", "--name-only", "main").lines()).contains("login", "landing", "waiting", "draft");
-        assertThat(call(bob, "start broken").at("/lastRejection/reason").asText())
-                .isEqualTo("checks-failed");
+        JsonNode broken = call(bob, "start broken");
+        assertThat(broken.at("/lastRejection/reason").asText()).isEqualTo("checks-failed");
         assertThat(call(alice, "task list --state ready").findValuesAsText("task"))
                 .contains("logout", "ready");
+        assertThat(call(alice, "task show broken").path("attempts")).isNotEmpty();
+        call(bob.at(Path.of(broken.path("worktree").asText())), "ask 'Which check?'");
+        call(alice, "task answer broken 'The tests.'");
+        assertThat(call(bob, "start broken").path("brief").asText()).containsSubsequence("Which check?", "The tests.");
         assertThat(call(alice, "status").path("entries")).isEmpty();
         call(alice, "store verify");
     }

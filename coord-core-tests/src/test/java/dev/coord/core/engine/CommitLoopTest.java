@@ -248,11 +248,11 @@ class CommitLoopTest {
     @Test
     void aStoreOfANewerFormatIsRefusedUntouched() {
         fleet.store.commit(List.of(Commit.before(Instant.MAX)
-                .put(StoreFormat.ROW.key(), "{\"format\":2,\"value\":{\"version\":2}}")
+                .put(StoreFormat.ROW.key(), "{\"format\":1,\"value\":{\"version\":" + (StoreFormat.CURRENT + 1) + "}}")
                 .build()));
 
         assertThat(fault(() -> alice.mutex("m").tryLock(TTL), ErrorCode.DAMAGED))
-                .contains("format 2");
+                .contains("format " + (StoreFormat.CURRENT + 1));
         fault(() -> alice.leases().list(), ErrorCode.DAMAGED);
         assertThat(fleet.store.read(Read.NOTHING).revision()).isEqualTo(1);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coord.ErrorCode;
 import dev.coord.core.Fleet;
+import dev.coord.core.task.AttemptTerms;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StartTerms;
 import dev.coord.message.Assumption;
@@ -79,7 +80,17 @@ class MessageTest {
         fleet.session(agent)
                 .update(tx -> GrantRules.start(
                         tx,
-                        new StartTerms(TASK, List.of(), null, List.of(), false, TTL, false, Set.of()),
+                        new StartTerms(
+                                TASK,
+                                List.of(),
+                                null,
+                                List.of(),
+                                false,
+                                TTL,
+                                false,
+                                Set.of(),
+                                List.of(),
+                                AttemptTerms.of(TaskSettings.DEFAULT, null, null)),
                         TaskSettings.DEFAULT))
                 .orElseThrow();
     }

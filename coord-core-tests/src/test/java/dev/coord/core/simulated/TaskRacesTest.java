@@ -10,6 +10,7 @@ import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.core.engine.Engine;
 import dev.coord.core.engine.Session;
+import dev.coord.core.task.AttemptTerms;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StartTerms;
 import dev.coord.core.task.TaskGrant;
@@ -33,7 +34,17 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class TaskRacesTest {
-    private static final StartTerms NEXT = new StartTerms(null, List.of(), null, List.of(), false, TTL, true, Set.of());
+    private static final StartTerms NEXT = new StartTerms(
+            null,
+            List.of(),
+            null,
+            List.of(),
+            false,
+            TTL,
+            true,
+            Set.of(),
+            List.of(),
+            AttemptTerms.of(TaskSettings.DEFAULT, null, null));
 
     @Test
     void taskHasOneHolderStartsAfterItsDependencyAndIsDoneOnce() {
@@ -88,7 +99,7 @@ class TaskRacesTest {
         switch (world.choose(4)) {
             case 0, 1 -> me.agent().tasks().complete(task, token);
             case 2 -> session.update(tx -> GrantRules.renew(tx, task, token, null));
-            default -> session.update(tx -> GrantRules.release(tx, task, token, null));
+            default -> session.update(tx -> GrantRules.release(tx, task, token, GrantRules.released(null)));
         }
     }
 

@@ -45,7 +45,8 @@ import org.junit.jupiter.api.Test;
 class TaskTest {
     static final TaskId A = new TaskId("a");
     static final EntryId ENTRY = new EntryId("e1");
-    static final Rejection REJECTION = new Rejection(Rejection.Reason.CONFLICT, "no", List.of("f"), null, List.of());
+    static final Rejection REJECTION =
+            new Rejection(Rejection.Reason.CHECKS_FAILED, "no", List.of("f"), null, List.of());
 
     @AutoClose
     final Fleet fleet = new Fleet();
@@ -155,7 +156,7 @@ class TaskTest {
         assertThat(tasks.get(A).state()).isEqualTo(TaskState.HELD);
 
         step(tx -> GrantRules.submitted(tx, A, ENTRY));
-        step(tx -> GrantRules.release(tx, A, token, null));
+        step(tx -> GrantRules.release(tx, A, token, GrantRules.released(null)));
         step(tx -> TaskRules.rejected(tx, A, ENTRY, REJECTION));
 
         assertThat(start("bob", "a").orElseThrow().task())
@@ -167,7 +168,7 @@ class TaskTest {
     void aTaskThatKeepsFailingIsParkedUntilItIsRetried() {
         settings = settings.withMaxAttempts(2);
         Token token = start("alice", "a").orElseThrow().lease().token();
-        step(tx -> GrantRules.release(tx, A, token, "it crashed"));
+        step(tx -> GrantRules.release(tx, A, token, GrantRules.released("it crashed")));
         start("bob", "a").orElseThrow();
         fleet.clock.advance(TTL);
 
@@ -355,7 +356,16 @@ class TaskTest {
 
     private static StartTerms terms(String task) {
         return new StartTerms(
-                task == null ? null : new TaskId(task), List.of(), null, List.of(), false, TTL, false, Set.of());
+                task == null ? null : new TaskId(task),
+                List.of(),
+                null,
+                List.of(),
+                false,
+                TTL,
+                false,
+                Set.of(),
+                List.of(),
+                AttemptTerms.of(TaskSettings.DEFAULT, null, null));
     }
 
     private Outcome<TaskGrant> start(String agent, String task) {

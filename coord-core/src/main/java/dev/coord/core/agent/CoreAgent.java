@@ -116,4 +116,9 @@ public class CoreAgent implements Agent {
     public Lease announce(Duration ttl) {
         return StoredLeases.announce(session, ttl);
     }
+
+    /** Returns what this agent shares with the others of its coordinator. */
+    public SharedMechanisms mechanisms() {
+        return mechanisms;
+    }
 }

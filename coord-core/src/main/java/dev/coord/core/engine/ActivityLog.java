@@ -21,6 +21,9 @@ public final class ActivityLog {
     private static final int LONGEST_VALUE_CHARS = 200;
     private static final Set<String> NEED_A_LOOK = Set.of(
             EventKinds.TASK_PARKED,
+            EventKinds.TASK_ASKED,
+            EventKinds.OUTAGE_OPENED,
+            EventKinds.POOL_PAUSED,
             EventKinds.TARGET_RED,
             EventKinds.QUEUE_PAUSED,
             EventKinds.CHECK_FLAKED,

@@ -24,6 +24,15 @@ final class Changes {
         writes.put(row.key(), new Write(row, value));
     }
 
+    /** Returns the format that a store is in once it has these writes. */
+    int format() {
+        int format = StoreFormat.FIRST;
+        for (Write write : writes.values()) {
+            format = Math.max(format, write.row().format());
+        }
+        return format;
+    }
+
     void addWritesTo(Commit.Builder commit) {
         writes.forEach((key, write) -> {
             if (write.value() == null) {

@@ -49,10 +49,13 @@ final class CommitAttempt<T> {
         Commit.Builder commit = Commit.before(tx.validUntil().isBefore(latest) ? tx.validUntil() : latest)
                 .notBefore(view.isGuessing() ? tx.now() : tx.notBefore());
         view.expected().forEach(commit::expect);
-        if (format.isEmpty()) {
-            commit.put(StoreFormat.ROW.key(), StoreFormat.USUAL);
-        }
         Changes changes = tx.changes(outcome);
+        int needed = changes.format();
+        if (format.isEmpty()) {
+            commit.put(StoreFormat.ROW.key(), StoreFormat.usual(needed));
+        } else if (format.get().version() < needed) {
+            commit.put(StoreFormat.ROW.key(), format.get().raisedTo(needed));
+        }
         changes.addWritesTo(commit);
         for (int i = 0; i < changes.events.size(); i++) {
             commit.event(Json.write(

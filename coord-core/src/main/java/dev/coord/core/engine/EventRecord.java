@@ -38,7 +38,7 @@ record EventRecord(
         });
         pending.forEach(data::remove);
         return new EventRecord(
-                StoreFormat.CURRENT,
+                StoreFormat.FIRST,
                 emit.kind,
                 emit.source,
                 caller.agent(),

@@ -5,6 +5,8 @@ import dev.coord.NotAppliedException;
 import dev.coord.core.json.Json;
 import dev.coord.spi.store.Snapshot;
 import dev.coord.spi.store.StoredRecord;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +17,41 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreFormat(
         int version, boolean sealed, @Nullable Long recoveredThrough) {
-    /** The format that this release writes, and the newest that it reads. */
-    public static final int CURRENT = 1;
+    /** The format of a store that has only records which every release knows. */
+    public static final int FIRST = 1;
+
+    /** The format in which tasks have attempts. */
+    public static final int WITH_ATTEMPTS = 2;
+
+    /** The newest format that this release reads and writes. */
+    public static final int CURRENT = WITH_ATTEMPTS;
 
     /** Where the record is. */
     public static final Row<StoreFormat> ROW = new Table<>("format", StoreFormat.class).at();
 
     /** What nearly every store holds. Each request meets it, and knows it without parsing. */
-    static final String USUAL = "{\"format\":" + CURRENT + ",\"value\":{\"version\":" + CURRENT + ",\"sealed\":false}}";
+    private static final List<String> USUAL = IntStream.rangeClosed(FIRST, CURRENT)
+            .mapToObj(version -> "{\"format\":" + FIRST + ",\"value\":{\"version\":" + version + ",\"sealed\":false}}")
+            .toList();
 
     static StoreFormat of(StoredRecord record) {
-        return record.value().equals(USUAL) ? new StoreFormat(CURRENT, false, null) : ROW.decode(record);
+        int usual = USUAL.indexOf(record.value());
+        return usual >= 0 ? new StoreFormat(FIRST + usual, false, null) : ROW.decode(record);
     }
 
-    /** Returns the store's format, which is the current one until something is stored. */
+    /** Returns the stored form of a store that was never sealed or recovered. */
+    static String usual(int version) {
+        return USUAL.get(version - FIRST);
+    }
+
+    /** Returns the stored form of this record in a later format. */
+    String raisedTo(int later) {
+        return ROW.encode(new StoreFormat(later, sealed, recoveredThrough));
+    }
+
+    /** Returns the store's format, which is the first until something is stored. */
     public static StoreFormat read(Tx tx) {
-        return tx.get(ROW).orElse(new StoreFormat(CURRENT, false, null));
+        return tx.get(ROW).orElse(new StoreFormat(FIRST, false, null));
     }
 
     /** Returns whether the store is sealed, from a read of {@link #ROW}. */

@@ -6,11 +6,19 @@ import java.time.Instant;
 /**
  * The records of one type, under one prefix. A key is the table's name and its parts, joined by {@code /}; a part may
  * hold any text.
+ *
+ * @param format the oldest {@linkplain StoreFormat format} whose releases know all that its records hold. Writing one
+ *     raises the store to that format, so that an older release refuses the store and drops nothing
  */
-public record Table<T>(String name, Class<T> type) {
+public record Table<T>(String name, Class<T> type, int format) {
+    /** Makes a table that every release knows. */
+    public Table(String name, Class<T> type) {
+        this(name, type, StoreFormat.FIRST);
+    }
+
     /** Returns the record with exactly these parts. */
     public Row<T> at(Object... parts) {
-        return new Row<>(new Key(join(parts)), type);
+        return new Row<>(new Key(join(parts)), type, format);
     }
 
     /** Returns the records whose keys begin with these whole parts, in the order of their further parts. */

@@ -17,6 +17,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Remedy;
 import dev.coord.Token;
+import dev.coord.task.AgentUsage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -40,6 +41,10 @@ public final class Json {
             .enable(DeserializationFeature.USE_LONG_FOR_INTS)
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .withConfigOverride(
+                    AgentUsage.class,
+                    usage -> usage.setInclude(
+                            JsonInclude.Value.construct(JsonInclude.Include.ALWAYS, JsonInclude.Include.ALWAYS)))
             .build();
 
     private Json() {}

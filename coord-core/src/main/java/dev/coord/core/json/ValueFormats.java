@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.coord.Durations;
 import dev.coord.Id;
 import dev.coord.Token;
+import dev.coord.task.JsonData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +39,18 @@ final class ValueFormats extends SimpleModule {
         addDeserializer(Instant.class, fromText(Times::parse));
         addDeserializer(Duration.class, fromText(Durations::parse));
         addDeserializer(Path.class, fromText(Path::of));
+        addSerializer(JsonData.class, new JsonSerializer<>() {
+            @Override
+            public void serialize(JsonData data, JsonGenerator out, SerializerProvider provider) throws IOException {
+                UserJson.write(data, out);
+            }
+        });
+        addDeserializer(JsonData.class, new JsonDeserializer<>() {
+            @Override
+            public JsonData deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                return new JsonData(UserJson.copy(in));
+            }
+        });
         addSerializer(Token.class, new JsonSerializer<>() {
             @Override
             public void serialize(Token token, JsonGenerator out, SerializerProvider provider) throws IOException {
@@ -82,7 +95,7 @@ final class ValueFormats extends SimpleModule {
         });
     }
 
-    private static <T> JsonDeserializer<T> fromText(Function<String, T> parse) {
+    static <T> JsonDeserializer<T> fromText(Function<String, T> parse) {
         return new JsonDeserializer<>() {
             @Override
             public T deserialize(JsonParser in, DeserializationContext context) throws IOException {

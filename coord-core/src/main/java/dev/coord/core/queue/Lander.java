@@ -7,6 +7,7 @@ import dev.coord.RefusedException;
 import dev.coord.Token;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Tx;
+import dev.coord.queue.EntryId;
 import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Rejection;
 import dev.coord.spi.repository.TargetBranch;
@@ -27,6 +28,8 @@ final class Lander {
 
     /** The pins of landed entries, which are dropped when the merger has nothing better to do. */
     private final List<CommitId> landedPins = new ArrayList<>();
+
+    private final List<EntryId> landedEntries = new ArrayList<>();
 
     Lander(MergerContext context, Token token, MergerCounts counts) {
         this.context = context;
@@ -103,6 +106,7 @@ final class Lander {
         List<CommitId> arrived = settlement == TargetBranch.Settlement.LANDED ? whole(intent) : leftByARewind(intent);
         if (commit((rules, tx) -> rules.record(tx, intent, arrived))) {
             counts.landed(arrived.size());
+            landedEntries.addAll(intent.entries().subList(0, arrived.size()));
             landedPins.addAll(intent.landing().commits().subList(0, arrived.size()));
         }
         return settlement;
@@ -142,10 +146,16 @@ final class Lander {
         if (landedPins.size() >= atLeast) {
             try {
                 context.branch().unpin(List.copyOf(landedPins));
+                context.repository()
+                        .dropSnapshots(() -> context.session()
+                                .read(tx -> landedEntries.stream()
+                                        .flatMap(id -> new QueueTables(tx).entry(id).ownTask().stream())
+                                        .toList()));
             } catch (CoordException e) {
                 LOG.debug("The pins of landed entries stay", e);
             }
             landedPins.clear();
+            landedEntries.clear();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.coord.core.task;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coord.ErrorCode;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
@@ -17,6 +19,7 @@ import dev.coord.lease.Grant;
 import dev.coord.lease.Resource;
 import dev.coord.queue.EntryId;
 import dev.coord.task.Branch;
+import dev.coord.task.Ending;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSettings;
@@ -41,16 +44,29 @@ public final class GrantRules {
     /** Grants a task with a new branch, its lease and its claims. A named task that is new is created. */
     public static Outcome<TaskGrant> start(Tx tx, StartTerms terms, TaskSettings settings) {
         if (terms.task() == null) {
+            String pool = terms.attempt().pool();
             return makeRoom(tx, terms)
-                    .flatMap(room -> Scheduler.choose(tx, terms.tags(), settings))
-                    .flatMap(choice ->
-                            grant(tx, TaskRules.require(tx, choice.task().id()), terms, settings));
+                    .flatMap(room -> pool == null ? Outcome.ok(false) : PoolRules.admit(tx, pool))
+                    .flatMap(isProbe -> Scheduler.choose(
+                                    tx, new Scheduler.Wish(terms.tags(), terms.can(), pool != null, isProbe), settings)
+                            .flatMap(choice -> {
+                                if (isProbe) {
+                                    PoolRules.probing(
+                                            tx,
+                                            requireNonNull(pool),
+                                            choice.task().id());
+                                }
+                                return grant(
+                                        tx, TaskRules.require(tx, choice.task().id()), terms, settings);
+                            }));
         }
         if (TaskRules.current(tx, terms.task()).isEmpty()) {
             GraphRules.add(tx, List.of(TaskSpec.of(terms.task().value())));
         }
         TaskRecord task = TaskRules.require(tx, terms.task());
         return task.state() == TaskState.READY
+                        || (task.state() == TaskState.ASKING
+                                && task.waitingFor().isEmpty())
                 ? makeRoom(tx, terms).flatMap(room -> grant(tx, task, terms, settings))
                 : Outcome.refused(unavailable(tx, task));
     }
@@ -77,20 +93,27 @@ public final class GrantRules {
             draft.entry = entry;
         });
         Optional.ofNullable(task.lastHolding().claim()).ifPresent(claim -> ClaimRules.tie(tx, claim, null));
+        AttemptTable.change(tx, task, attempt -> {
+            attempt.end(Ending.Kind.DONE, tx.now());
+            attempt.entry = entry;
+            attempt.rejection = null;
+        });
         tx.emit(TaskTable.event(EventKinds.TASK_SUBMITTED, task).with("entry", entry));
     }
 
     /**
-     * Gives a task up. A submitted one stays in the queue, and one that this grant has finished needs nothing more.
-     *
-     * @param failure why the attempt failed, if it did; that counts towards parking the task
-     */
-    public static Outcome<Task> release(Tx tx, TaskId id, Token token, @Nullable String failure) {
+     * Gives a task up. A submitted one stays in the queue, and one that this grant has finished needs nothing more. */
+    public static Outcome<Task> release(Tx tx, TaskId id, Token token, EndingReport report) {
         TaskRecord found = TaskRules.require(tx, id);
         if (found.state() == TaskState.DONE && isLatest(found, token)) {
             return Outcome.ok(TaskRules.describe(tx, found));
         }
-        return own(tx, id, token).map(task -> TaskRules.describe(tx, giveUp(tx, task, failure)));
+        return own(tx, id, token).map(task -> TaskRules.describe(tx, giveUp(tx, task, report)));
+    }
+
+    /** Returns the report of a plain release, which is a failure if it has a reason. */
+    public static EndingReport released(@Nullable String failure) {
+        return EndingReport.of(failure == null ? Ending.stopped() : Ending.failed(failure));
     }
 
     /**
@@ -98,8 +121,15 @@ public final class GrantRules {
      * starts makes the task forget the branch with its work.
      */
     public static void undoStart(Tx tx, TaskId id, Token token, @Nullable String failure, Set<String> inGit) {
-        if (release(tx, id, token, failure).isOk()) {
-            TaskRecord task = TaskRules.require(tx, id);
+        if (release(tx, id, token, released(failure)).isOk()) {
+            TaskRecord ended = TaskRules.require(tx, id);
+            boolean neverRan = failure == null
+                    && AttemptTable.latest(tx, ended)
+                            .filter(attempt -> attempt.entry() == null && !attempt.counted())
+                            .isPresent();
+            TaskRecord task = neverRan
+                    ? TaskTable.change(tx, ended, draft -> draft.attempts = AttemptTable.forget(tx, ended))
+                    : ended;
             String branch = task.lastHolding().branch();
             if (task.state() != TaskState.SUBMITTED && !inGit.contains(branch)) {
                 BranchRules.free(tx, branch);
@@ -113,7 +143,7 @@ public final class GrantRules {
         Optional.ofNullable(lease.task())
                 .flatMap(id -> TaskTable.find(tx, id))
                 .filter(task -> task.isActive() && isLatest(task, lease.token()))
-                .ifPresent(task -> giveUp(tx, task, null));
+                .ifPresent(task -> giveUp(tx, task, released(null)));
     }
 
     /** Returns the repositories that have unfinished tasks. */
@@ -128,7 +158,9 @@ public final class GrantRules {
         return tx.scan(TaskTable.OPEN.under(tx.repository())).stream()
                 .filter(granted)
                 .<Rule<?>>map(seen -> (Rule<Boolean>) later -> {
-                    TaskTable.find(later, seen.id()).filter(granted).ifPresent(task -> giveUp(later, task, null));
+                    TaskTable.find(later, seen.id())
+                            .filter(granted)
+                            .ifPresent(task -> giveUp(later, task, released(null)));
                     return Outcome.ok(true);
                 })
                 .toList();
@@ -151,7 +183,10 @@ public final class GrantRules {
     /** Returns the task if the token is that of its latest grant, and that was neither released nor finished. */
     static Outcome<TaskRecord> own(Tx tx, TaskId id, Token token) {
         tx.trustToken();
-        TaskRecord task = TaskRules.require(tx, id);
+        return own(TaskRules.require(tx, id), token);
+    }
+
+    static Outcome<TaskRecord> own(TaskRecord task, Token token) {
         String why;
         if (!isLatest(task, token)) {
             why = task.holding() == null
@@ -167,7 +202,7 @@ public final class GrantRules {
         }
         Refusal stale = Refusal.of(
                         ErrorCode.STALE_TOKEN,
-                        "Task " + id + " is not held with token " + token + ": " + why + ".",
+                        "Task " + task.id() + " is not held with token " + token + ": " + why + ".",
                         Remedy.of("Stop working on it; your files are kept. Take other work", "start"))
                 .with("state", task.state());
         return Outcome.refused(
@@ -200,10 +235,18 @@ public final class GrantRules {
                                         + ".",
                                 other)
                         .with("waitingFor", task.waitingFor());
+            case ASKING ->
+                Refusal.of(
+                        ErrorCode.BLOCKED,
+                        name + " waits for an answer.",
+                        Remedy.of("Read its question", "task show").on(task.id()));
             case PARKED ->
                 Refusal.of(
                         ErrorCode.BLOCKED,
-                        name + " is parked after " + task.failures() + " failed attempts (tasks.max_attempts).",
+                        task.retries().question() != null
+                                ? name + " is parked. " + task.retries().question()
+                                : name + " is parked after " + task.failures()
+                                        + " failed attempts (tasks.max_attempts).",
                         Remedy.of("Allow more", "task retry").on(task.id()));
             case DONE -> Refusal.of(ErrorCode.TOO_LATE, name + " is done.", other);
             case CANCELLED ->
@@ -239,7 +282,7 @@ public final class GrantRules {
                     .with("task", other.id()));
         }
         if (other != null) {
-            giveUp(tx, other, null);
+            giveUp(tx, other, released(null));
         }
         return Outcome.ok(true);
     }
@@ -266,17 +309,22 @@ public final class GrantRules {
                 settings.maxAttempts(),
                 false,
                 false,
-                null);
+                null,
+                terms.attempt());
+        int number = AttemptTable.nextNumber(tx, task);
         return claim(tx, lease, patterns, holding.exclusive()).map(claim -> {
             TaskRecord held = TaskTable.change(tx, task, draft -> {
                 draft.state = TaskState.HELD;
                 draft.holding = holding.withClaim(
                         claim.map(declared -> declared.claim().id()).orElse(null));
+                draft.attempts = number;
+                draft.retries = draft.retries.unhindered();
                 draft.branches.add(0, branch.name());
                 draft.branches
                         .subList(Math.min(draft.branches.size(), BRANCHES_REMEMBERED), draft.branches.size())
                         .clear();
             });
+            AttemptTable.begin(tx, held);
             tx.put(TaskTable.BY_AGENT.at(tx.repository(), tx.agent()), task.id());
             tx.emit(TaskTable.event(EventKinds.TASK_STARTED, held)
                     .with("scheduled", terms.task() == null)
@@ -298,9 +346,7 @@ public final class GrantRules {
             }
             return claim(tx, lease, stillClaimable(tx, task), holding.exclusive())
                     .map(claim -> {
-                        TaskRecord held = TaskTable.change(tx, task, draft -> {
-                            draft.state = TaskState.HELD;
-                            draft.failures = Math.max(0, draft.failures - 1);
+                        TaskRecord held = TaskTable.change(tx, EndingRules.resumed(tx, task), draft -> {
                             draft.holding = holding.withClaim(claim.map(
                                                     declared -> declared.claim().id())
                                             .orElse(null))
@@ -343,15 +389,16 @@ public final class GrantRules {
                 : ClaimRules.declareWith(tx, lease, patterns, exclusive).map(Optional::of);
     }
 
-    private static TaskRecord giveUp(Tx tx, TaskRecord task, @Nullable String failure) {
+    static TaskRecord giveUp(Tx tx, TaskRecord task, EndingReport report) {
         TaskRules.lease(tx, task).ifPresent(lease -> LeaseRules.release(tx, lease.resource(), lease.token()));
         TaskRecord released = TaskTable.change(
-                tx, task, draft -> draft.holding = task.lastHolding().marked(true, failure != null));
-        tx.emit(TaskTable.event(EventKinds.TASK_RELEASED, released).with("failure", failure));
-        return task.state() == TaskState.HELD ? TaskRules.reopen(tx, released, tx.now()) : released;
+                tx, task, draft -> draft.holding = task.lastHolding().marked(true, false));
+        return task.state() == TaskState.HELD
+                ? EndingRules.reported(tx, released, report)
+                : EndingRules.reportedLate(tx, released, report);
     }
 
-    private static boolean isLatest(TaskRecord task, Token token) {
+    static boolean isLatest(TaskRecord task, Token token) {
         return task.holding() != null && task.lastHolding().lease().token().equals(token);
     }
 

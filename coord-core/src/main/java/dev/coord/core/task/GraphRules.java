@@ -57,7 +57,8 @@ final class GraphRules {
                 .flatMap(id -> TaskTable.find(tx, id).stream())
                 .toList();
         List<TaskSpec> changed = TaskRules.describe(tx, existing).stream()
-                .filter(task -> !task.spec().equals(byId.get(task.id())))
+                .filter(task -> !task.spec().equals(byId.get(task.id()))
+                        && !asAdded(tx, task).equals(byId.get(task.id())))
                 .map(Task::spec)
                 .toList();
         List<TaskSpec> sorted = sort(tx, byId, !changed.isEmpty());
@@ -72,6 +73,23 @@ final class GraphRules {
         return sorted.stream()
                 .filter(spec -> TaskTable.find(tx, spec.id()).isEmpty())
                 .toList();
+    }
+
+    /** Returns what a task asked for before its own splits gave it more dependencies. */
+    private static TaskSpec asAdded(Tx tx, Task task) {
+        List<TaskId> parts = TaskTable.find(tx, task.id()).orElseThrow().parts();
+        return task.spec()
+                .withAfter(task.after().stream()
+                        .filter(id -> !parts.contains(id))
+                        .map(TaskId::value)
+                        .toArray(String[]::new));
+    }
+
+    /** Throws if these tasks, in place of the stored ones with their ids, would form a cycle. */
+    static void requireNoCycle(Tx tx, List<TaskSpec> specs) {
+        Map<TaskId, TaskSpec> byId = new LinkedHashMap<>();
+        specs.forEach(spec -> byId.put(spec.id(), spec));
+        sort(tx, byId, true);
     }
 
     /** Adds tasks in the order that {@link #plan} gave. */
@@ -92,7 +110,7 @@ final class GraphRules {
         if (task.isActive() || task.isFinished()) {
             return Outcome.refused(GrantRules.unavailable(tx, task));
         }
-        sort(tx, Map.of(spec.id(), spec), true);
+        requireNoCycle(tx, List.of(spec));
         task.spec()
                 .after()
                 .forEach(dependency -> tx.delete(TaskTable.DEPENDENTS.at(tx.repository(), dependency, task.id())));
@@ -130,8 +148,15 @@ final class GraphRules {
         } else if (before != null) {
             tx.delete(TaskTable.body(tx, spec.id()));
         }
+        if (spec.data() != null) {
+            tx.put(TaskTable.data(tx, spec.id()), spec.data());
+        } else if (task.hasData()) {
+            tx.delete(TaskTable.data(tx, spec.id()));
+        }
         return TaskTable.save(tx, before, task.edit(draft -> {
-            draft.spec = spec.withBody("");
+            draft.spec = spec.withBody("").withData(null);
+            draft.hasData = spec.data() != null;
+            draft.retries = draft.retries.delayed(null, false).setAside(0);
             draft.waitingFor.clear();
             draft.waitingFor.addAll(waitingFor);
         }));

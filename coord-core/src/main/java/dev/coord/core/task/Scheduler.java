@@ -9,16 +9,24 @@ import dev.coord.claim.Overlap;
 import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.claim.Claimant;
 import dev.coord.core.engine.Tx;
+import dev.coord.core.json.Json;
+import dev.coord.spi.text.PathSample;
 import dev.coord.task.Choice;
 import dev.coord.task.TaskSettings;
 import dev.coord.task.TaskState;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Chooses the next task: the first in the order of the ready index that does not overlap a live claim. The refusal's
- * details count the tasks {@code inProgress} and those {@code deferred}; when both are 0, waiting will bring no work
+ * details count the tasks {@code inProgress} , those {@code deferred} by a claim and those {@code delayed} until a time; when all are 0, waiting will bring no work
  * unless tasks are added.
  */
 final class Scheduler {
@@ -26,9 +34,17 @@ final class Scheduler {
     private static final int MOST_DEFERRED = 1000;
     private static final int EXPLAINED = 20;
 
+    /**
+     * What a start asks of the scheduler.
+     *
+     * @param isProbe whether it wants the task that was tried longest ago
+     */
+    record Wish(List<String> tags, List<String> can, boolean inPool, boolean isProbe) {}
+
     private Scheduler() {}
 
-    static Outcome<Choice> choose(Tx tx, List<String> tags, TaskSettings settings) {
+    static Outcome<Choice> choose(Tx tx, Wish wish, TaskSettings settings) {
+        List<String> tags = wish.tags();
         tags.forEach(tag -> Limits.name("tag", tag));
         // Seen before the scans, but a condition only of a refusal, which a waiter then watches.
         tx.peek(TaskTable.backlog(tx).row());
@@ -41,15 +57,36 @@ final class Scheduler {
                     tx,
                     "Nothing is started while " + queued + " tasks wait to land (tasks.max_queue).",
                     active.size(),
-                    deferred);
+                    deferred,
+                    0);
         }
-        Optional<TaskTable.Ready> chosen = tx.stream(TaskTable.READY.under(tx.repository()), PAGE)
-                .filter(ready -> ready.tags().containsAll(tags))
-                .limit(MOST_DEFERRED)
+        List<Instant> delays = new ArrayList<>();
+        Set<String> lacking = new TreeSet<>();
+        Stream<TaskTable.Ready> fitting = tx.stream(TaskTable.READY.under(tx.repository()), PAGE)
+                .filter(ready -> ready.tags().containsAll(tags)
+                        && isAble(wish, ready, lacking)
+                        && isDue(tx, wish, ready, delays))
+                .limit(MOST_DEFERRED);
+        Optional<TaskTable.Ready> chosen = (wish.isProbe()
+                        ? fitting.sorted(Comparator.comparingLong(TaskTable.Ready::lastToken))
+                        : fitting)
                 .filter(ready -> isClear(tx, ready, settings, deferred))
                 .findFirst();
         if (chosen.isEmpty()) {
-            return nothing(tx, whyNothing(tags, active.size(), deferred), active.size(), deferred);
+            return nothing(
+                    tx,
+                    whyNothing(tags, active.size(), deferred)
+                            + (delays.isEmpty()
+                                    ? ""
+                                    : " " + delays.size() + " must wait, the first until "
+                                            + Json.time(Collections.min(delays)) + ".")
+                            + (lacking.isEmpty()
+                                    ? ""
+                                    : " Some need " + PathSample.of(List.copyOf(lacking))
+                                            + ", which this agent did not say that it can do."),
+                    active.size(),
+                    deferred,
+                    delays.size());
         }
         TaskRecord task = TaskRules.require(tx, chosen.get().task());
         if (task.state() != TaskState.READY) {
@@ -59,6 +96,20 @@ final class Scheduler {
                 TaskRules.describe(tx, task),
                 reasons(task, settings),
                 deferred.stream().limit(EXPLAINED).toList()));
+    }
+
+    private static boolean isAble(Wish wish, TaskTable.Ready ready, Set<String> lacking) {
+        ready.needs().stream().filter(need -> !wish.can().contains(need)).forEach(lacking::add);
+        return wish.can().containsAll(ready.needs());
+    }
+
+    private static boolean isDue(Tx tx, Wish wish, TaskTable.Ready ready, List<Instant> delays) {
+        Instant notBefore = ready.notBefore();
+        if (notBefore == null || !(ready.bindsAll() || wish.inPool()) || tx.hasPassed(notBefore)) {
+            return true;
+        }
+        delays.add(notBefore);
+        return false;
     }
 
     private static boolean isClear(
@@ -75,6 +126,9 @@ final class Scheduler {
     }
 
     private static List<String> reasons(TaskRecord task, TaskSettings settings) {
+        if (task.retries().setAsideAt() > 0) {
+            return List.of("Its last holder closed it with no ending, and no other task can start.");
+        }
         List<String> reasons = new ArrayList<>();
         reasons.add("No task that can start has a higher priority than its "
                 + task.spec().priority() + ".");
@@ -101,13 +155,15 @@ final class Scheduler {
                 + (inProgress == 0 ? "." : "; " + inProgress + " in progress.");
     }
 
-    private static Outcome<Choice> nothing(Tx tx, String message, int inProgress, List<Choice.PassedOver> deferred) {
+    private static Outcome<Choice> nothing(
+            Tx tx, String message, int inProgress, List<Choice.PassedOver> deferred, int delayed) {
         tx.guard(TaskTable.backlog(tx));
-        Remedy hint = inProgress + deferred.size() == 0
+        Remedy hint = inProgress + deferred.size() + delayed == 0
                 ? Remedy.of("Add work", "task add")
                 : Remedy.of("Wait for work", "start").with("wait", "10m");
         return Outcome.refused(Refusal.of(ErrorCode.NOTHING_READY, message, hint)
                 .with("inProgress", inProgress)
-                .with("deferred", deferred.size()));
+                .with("deferred", deferred.size())
+                .with("delayed", delayed));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims canonical patterns, claimed with the task's own
  * @param perTask whether the agent may hold several tasks
  * @param existingBranches those that Git already has
+ * @param can what the agent can do
  */
 public record StartTerms(
         @Nullable TaskId task,
@@ -23,4 +24,6 @@ public record StartTerms(
         boolean exclusive,
         Duration ttl,
         boolean perTask,
-        Set<String> existingBranches) {}
+        Set<String> existingBranches,
+        List<String> can,
+        AttemptTerms attempt) {}

@@ -2,18 +2,20 @@ package dev.coord.core.task;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.coord.Limits;
+import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Token;
 import dev.coord.core.claim.PatternReader;
-import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.json.Json;
-import dev.coord.event.EventKinds;
 import dev.coord.queue.EntryId;
+import dev.coord.task.AttemptRecord;
 import dev.coord.task.Choice;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
@@ -34,6 +36,7 @@ import java.util.function.BiFunction;
 
 /** The tasks API, through the commit loop. */
 public final class StoredTasks implements Tasks {
+    private static final int ANSWER_BYTES = 16 * 1024;
     private static final int TASKS_IN_A_COMMIT = 250;
     private static final int CHARS_IN_A_COMMIT = 512 * 1024;
 
@@ -57,7 +60,7 @@ public final class StoredTasks implements Tasks {
     @Override
     public Task add(TaskSpec task) {
         TaskSpec spec = canonical(task);
-        return session.request(Request.of("task.add", Task.class, task), tx -> {
+        return session.request(Request.of("task.add", Task.class, identity(task)), tx -> {
                     GraphRules.add(tx, GraphRules.plan(tx, List.of(spec)));
                     return Outcome.ok(TaskRules.describe(tx, TaskRules.require(tx, spec.id())));
                 })
@@ -76,7 +79,14 @@ public final class StoredTasks implements Tasks {
                 return Outcome.ok(count);
             };
             if (rest.isEmpty()) {
-                return session.request(Request.of("task.add-all", Integer.class, tasks), add)
+                return session.request(
+                                Request.of(
+                                        "task.add-all",
+                                        Integer.class,
+                                        tasks.stream()
+                                                .map(StoredTasks::identity)
+                                                .toList()),
+                                add)
                         .orElseThrow();
             }
             session.update(add);
@@ -86,7 +96,7 @@ public final class StoredTasks implements Tasks {
     @Override
     public Outcome<Task> update(TaskSpec task) {
         TaskSpec spec = canonical(task);
-        return change(Request.of("task.update", Task.class, task), tx -> GraphRules.update(tx, spec));
+        return change(Request.of("task.update", Task.class, identity(task)), tx -> GraphRules.update(tx, spec));
     }
 
     @Override
@@ -97,6 +107,11 @@ public final class StoredTasks implements Tasks {
     @Override
     public Optional<Task> find(TaskId task) {
         return session.readAndTidy(tx -> TaskRules.find(tx, task));
+    }
+
+    @Override
+    public List<AttemptRecord> attempts(TaskId task) {
+        return session.readAndTidy(tx -> AttemptRules.history(tx, task));
     }
 
     @Override
@@ -120,7 +135,12 @@ public final class StoredTasks implements Tasks {
 
     @Override
     public Outcome<Choice> next(String... tags) {
-        return session.read(tx -> Scheduler.choose(tx, List.of(tags), settings));
+        return next(List.of(tags), List.of());
+    }
+
+    @Override
+    public Outcome<Choice> next(List<String> tags, List<String> can) {
+        return session.read(tx -> Scheduler.choose(tx, new Scheduler.Wish(tags, can, false, false), settings));
     }
 
     @Override
@@ -143,7 +163,7 @@ public final class StoredTasks implements Tasks {
     public Outcome<Task> complete(TaskId id) {
         return change(
                 Request.of("task.complete", Task.class, id),
-                tx -> finishIf(tx, TaskRules.require(tx, id), TaskState.READY, TaskState.PARKED));
+                tx -> finishIf(tx, TaskRules.require(tx, id), TaskState.READY, TaskState.PARKED, TaskState.ASKING));
     }
 
     @Override
@@ -161,14 +181,25 @@ public final class StoredTasks implements Tasks {
             if (task.state() != TaskState.PARKED && task.state() != TaskState.CANCELLED) {
                 return Outcome.refused(GrantRules.unavailable(tx, task));
             }
-            tx.emit(NewEvent.event("task", EventKinds.TASK_RETRIED).with("task", id));
-            return Outcome.ok(TaskTable.change(tx, task, draft -> {
-                draft.state = TaskState.READY;
-                draft.failures = 0;
-                draft.holding =
-                        task.holding() == null ? null : task.lastHolding().marked(true, false);
-            }));
+            return Outcome.ok(AttemptRules.retry(tx, task));
         });
+    }
+
+    @Override
+    public Outcome<Task> answer(TaskId id, String answer) {
+        if (Limits.text("answer", answer, ANSWER_BYTES).isBlank()) {
+            throw NotAppliedException.invalid("The answer is empty.", "Say what the agent should do.");
+        }
+        return change(Request.of("task.answer", Task.class, id, answer), tx -> AttemptRules.answer(tx, id, answer));
+    }
+
+    /** A request that a release of format 1 made keeps its fingerprint, so that it can be repeated after an upgrade. */
+    private static Object identity(TaskSpec spec) {
+        if (!spec.needs().isEmpty() || spec.data() != null) {
+            return spec;
+        }
+        ObjectNode fields = Json.mapper().valueToTree(spec);
+        return fields.without("needs");
     }
 
     private static Outcome<TaskRecord> finishIf(Tx tx, TaskRecord task, TaskState... states) {

@@ -1,10 +1,12 @@
 package dev.coord.core.task;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.coord.CommitId;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
+import dev.coord.task.JsonData;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
@@ -18,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored task.
  *
- * @param spec with an empty body, which is stored apart
+ * @param spec without its body and data, which are stored apart
  * @param order its place among the tasks by age
  * @param unblocks how many tasks come after it, directly or not
  * @param branches those of its grants, newest first
+ * @param attempts the number of its latest attempt; 0 also if its grants were made in format 1
+ * @param parts the dependencies that its own splits have added
  */
 record TaskRecord(
         TaskSpec spec,
@@ -34,10 +38,36 @@ record TaskRecord(
         @Nullable LatestGrant holding,
         @Nullable EntryId entry,
         @Nullable Rejection lastRejection,
-        @Nullable CommitId landedCommit) {
+        @Nullable CommitId landedCommit,
+        int attempts,
+        Retries retries,
+        List<TaskId> parts,
+        boolean hasData,
+        boolean hasResult) {
+
+    TaskRecord {
+        retries = requireNonNullElse(retries, Retries.NONE);
+        parts = requireNonNullElse(parts, List.of());
+    }
+
     static TaskRecord create(TaskSpec spec, long order) {
         return new TaskRecord(
-                spec.withBody(""), order, TaskState.READY, List.of(), 0, 0, List.of(), null, null, null, null);
+                spec.withBody("").withData(null),
+                order,
+                TaskState.READY,
+                List.of(),
+                0,
+                0,
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                0,
+                Retries.NONE,
+                List.of(),
+                false,
+                false);
     }
 
     TaskId id() {
@@ -61,7 +91,7 @@ record TaskRecord(
         return requireNonNull(holding);
     }
 
-    Task toTask(String body, @Nullable Instant expiresAt) {
+    Task toTask(String body, @Nullable JsonData data, @Nullable JsonData result, @Nullable Instant expiresAt) {
         return new Task(
                 id(),
                 state,
@@ -79,7 +109,12 @@ record TaskRecord(
                 expiresAt,
                 entry,
                 lastRejection,
-                landedCommit);
+                landedCommit,
+                spec.needs(),
+                data,
+                result,
+                state == TaskState.ASKING || state == TaskState.PARKED ? retries.question() : null,
+                state == TaskState.READY ? retries.notBefore() : null);
     }
 
     /** Returns a changed copy. A task that is ready or blocked becomes whichever its dependencies make it. */
@@ -101,7 +136,12 @@ record TaskRecord(
                 draft.holding,
                 draft.entry,
                 draft.lastRejection,
-                draft.landedCommit);
+                draft.landedCommit,
+                draft.attempts,
+                draft.retries,
+                List.copyOf(draft.parts),
+                draft.hasData,
+                draft.hasResult);
     }
 
     /** The fields that change. */
@@ -125,6 +165,12 @@ record TaskRecord(
         @Nullable
         CommitId landedCommit;
 
+        int attempts;
+        Retries retries;
+        final List<TaskId> parts;
+        boolean hasData;
+        boolean hasResult;
+
         private Draft(TaskRecord task) {
             spec = task.spec;
             state = task.state;
@@ -136,6 +182,11 @@ record TaskRecord(
             entry = task.entry;
             lastRejection = task.lastRejection;
             landedCommit = task.landedCommit;
+            attempts = task.attempts;
+            retries = task.retries;
+            parts = new ArrayList<>(task.parts);
+            hasData = task.hasData;
+            hasResult = task.hasResult;
         }
     }
 }

@@ -3,13 +3,16 @@ package dev.coord.core.task;
 import dev.coord.CommitId;
 import dev.coord.NotAppliedException;
 import dev.coord.Remedy;
+import dev.coord.Token;
 import dev.coord.core.claim.ClaimRules;
+import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
 import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
+import dev.coord.task.Ending;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
@@ -47,6 +50,12 @@ public final class TaskRules {
                 ids.stream()
                         .flatMap(id -> tx.peek(TaskTable.OPEN.at(tx.repository(), id)).stream())
                         .toList());
+    }
+
+    /** Returns a mark that changes whenever a task becomes ready or changes its state, and has a waiting rule run again then. */
+    public static Optional<Token> backlogMark(Tx tx) {
+        tx.guard(TaskTable.backlog(tx));
+        return tx.lastBump(TaskTable.backlog(tx));
     }
 
     /** Returns how many unfinished tasks are in each state. */
@@ -91,11 +100,15 @@ public final class TaskRules {
 
     /** Gives the task back to its holder, or, if that has gone, to the backlog with its work kept. */
     public static void rejected(Tx tx, TaskId id, EntryId entry, Rejection rejection) {
-        awaiting(tx, id, entry)
-                .ifPresent(task -> handBack(tx, TaskTable.change(tx, task, draft -> {
-                    draft.lastRejection = rejection;
-                    draft.holding = task.lastHolding().marked(false, true);
-                })));
+        awaiting(tx, id, entry).ifPresent(task -> {
+            boolean conflict = rejection.reason() == Rejection.Reason.CONFLICT;
+            AttemptTable.change(tx, task, attempt -> attempt.rejection = rejection);
+            handBack(tx, TaskTable.change(tx, task, draft -> {
+                draft.lastRejection = rejection;
+                draft.holding = task.lastHolding().marked(false, !conflict);
+                draft.retries = conflict ? draft.retries.plus(Bound.CONFLICTS, 1) : draft.retries;
+            }));
+        });
     }
 
     /** Does what {@link #rejected} does, and blames nobody. */
@@ -114,7 +127,7 @@ public final class TaskRules {
         if (lease(tx, task).isEmpty()) {
             tx.evenIfRefused(() -> {
                 tx.emit(TaskTable.event(EventKinds.TASK_LAPSED, task));
-                reopen(tx, task, expiry);
+                EndingRules.lost(tx, task, expiry);
             });
         }
         return TaskTable.find(tx, id);
@@ -154,35 +167,29 @@ public final class TaskRules {
     static Task describe(Tx tx, TaskRecord task) {
         return task.toTask(
                 tx.peek(TaskTable.body(tx, task.id())).orElse(""),
+                task.hasData() ? tx.peek(TaskTable.data(tx, task.id())).orElse(null) : null,
+                task.hasResult() ? tx.peek(TaskTable.result(tx, task.id())).orElse(null) : null,
                 task.isActive() ? peekLease(tx, task).map(Grant::expiresAt).orElse(null) : null);
     }
 
     static List<Task> describe(Tx tx, List<TaskRecord> tasks) {
-        tx.prefetch(tasks.stream().map(task -> TaskTable.body(tx, task.id())).toList(), List.of());
+        tx.prefetch(
+                tasks.stream()
+                        .<Row<?>>mapMulti((task, rows) -> {
+                            rows.accept(TaskTable.body(tx, task.id()));
+                            if (task.hasData()) {
+                                rows.accept(TaskTable.data(tx, task.id()));
+                            }
+                            if (task.hasResult()) {
+                                rows.accept(TaskTable.result(tx, task.id()));
+                            }
+                        })
+                        .toList(),
+                List.of());
         return tasks.stream()
                 .sorted(Comparator.comparingLong(TaskRecord::order))
                 .map(task -> describe(tx, task))
                 .toList();
-    }
-
-    /** Returns a task that has lost its lease to the backlog, or parks it if it has failed too often. */
-    static TaskRecord reopen(Tx tx, TaskRecord task, Instant endedAt) {
-        LatestGrant holding = task.lastHolding();
-        freeClaim(tx, holding, !holding.released());
-        int failures = task.failures() + (countsAsFailure(holding) ? 1 : 0);
-        boolean parked = countsAsFailure(holding) && failures >= holding.maxAttempts();
-        if (parked) {
-            tx.emit(TaskTable.event(EventKinds.TASK_PARKED, task).with("failures", failures));
-        }
-        return TaskTable.change(tx, task, draft -> {
-            draft.state = parked ? TaskState.PARKED : TaskState.READY;
-            draft.failures = failures;
-            draft.holding = holding.withClaim(null).ended(endedAt);
-        });
-    }
-
-    static boolean countsAsFailure(LatestGrant holding) {
-        return holding.failed() || !holding.released();
     }
 
     /** Makes a task done or cancelled. */
@@ -190,7 +197,19 @@ public final class TaskRules {
         LatestGrant holding = task.holding();
         if (holding != null) {
             lease(tx, task).ifPresent(lease -> LeaseRules.release(tx, lease.resource(), lease.token()));
-            freeClaim(tx, holding, false);
+            Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.free(tx, claim, false));
+            AttemptTable.latest(tx, task)
+                    .filter(attempt -> attempt.ending() == null)
+                    .ifPresent(running -> AttemptTable.change(
+                            tx,
+                            running,
+                            attempt -> attempt.end(
+                                    state == TaskState.CANCELLED
+                                            ? Ending.Kind.STOPPED
+                                            : task.landedCommit() == null
+                                                    ? Ending.Kind.NOTHING_TO_DO
+                                                    : Ending.Kind.DONE,
+                                    tx.now())));
             BranchRules.free(tx, holding.branch());
         }
         TaskRecord finished = TaskTable.change(tx, task, draft -> {
@@ -211,9 +230,10 @@ public final class TaskRules {
         LatestGrant holding = task.lastHolding();
         tx.emit(TaskTable.event(EventKinds.TASK_RETURNED, task).with("entry", task.entry()));
         if (lease(tx, task).isEmpty()) {
-            reopen(tx, task, tx.now());
+            EndingRules.returned(tx, task);
             return;
         }
+        AttemptTable.change(tx, task, attempt -> attempt.end(null, null));
         Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.tie(tx, claim, holding.branch()));
         TaskTable.change(tx, task, draft -> draft.state = TaskState.HELD);
     }
@@ -226,9 +246,5 @@ public final class TaskRules {
         Grant granted = task.lastHolding().lease();
         return tx.peek(LeaseRules.row(tx, granted.resource()))
                 .filter(lease -> lease.token().equals(granted.token()));
-    }
-
-    private static void freeClaim(Tx tx, LatestGrant holding, boolean expired) {
-        Optional.ofNullable(holding.claim()).ifPresent(claim -> ClaimRules.free(tx, claim, expired));
     }
 }

@@ -1,14 +1,19 @@
 package dev.coord.core.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.coord.core.engine.Guard;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Row;
+import dev.coord.core.engine.StoreFormat;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
 import dev.coord.lease.Resource;
+import dev.coord.task.JsonData;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
 import dev.coord.task.TaskState;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,16 +23,49 @@ import org.jspecify.annotations.Nullable;
 
 /** A task's record with its index entries, which {@link #save} keeps in step. */
 final class TaskTable {
-    static final Table<TaskRecord> OPEN = new Table<>("task", TaskRecord.class);
-    static final Table<TaskRecord> FINISHED = new Table<>("task-finished", TaskRecord.class);
+    static final Table<TaskRecord> OPEN = new Table<>("task", TaskRecord.class, StoreFormat.WITH_ATTEMPTS);
+    static final Table<TaskRecord> FINISHED = new Table<>("task-finished", TaskRecord.class, StoreFormat.WITH_ATTEMPTS);
+    static final Table<JsonData> DATA = new Table<>("task-data", JsonData.class, StoreFormat.WITH_ATTEMPTS);
+    static final Table<JsonData> RESULTS = new Table<>("task-result", JsonData.class, StoreFormat.WITH_ATTEMPTS);
     static final Table<String> BODIES = new Table<>("task-body", String.class);
-    static final Table<Ready> READY = new Table<>("task-ready", Ready.class);
+    static final Table<Ready> READY = new Table<>("task-ready", Ready.class, StoreFormat.WITH_ATTEMPTS);
     static final Table<Active> ACTIVE = new Table<>("task-active", Active.class);
     static final Table<TaskId> DEPENDENTS = new Table<>("task-dependent", TaskId.class);
     static final Table<TaskId> BY_AGENT = new Table<>("task-agent", TaskId.class);
 
-    /** What the scheduler needs of a ready task. */
-    record Ready(TaskId task, List<String> tags, List<String> claims, boolean exclusive) {}
+    /**
+     * What the scheduler needs of a ready task.
+     *
+     * @param lastToken that of its latest grant, or 0
+     */
+    record Ready(
+            TaskId task,
+            List<String> tags,
+            List<String> claims,
+            boolean exclusive,
+            List<String> needs,
+            @Nullable Instant notBefore,
+            boolean bindsAll,
+            long lastToken) {
+        Ready {
+            needs = requireNonNullElse(needs, List.of());
+        }
+
+        static Ready of(TaskRecord task) {
+            TaskSpec spec = task.spec();
+            return new Ready(
+                    task.id(),
+                    spec.tags(),
+                    spec.claims(),
+                    spec.exclusive(),
+                    spec.needs(),
+                    task.retries().notBefore(),
+                    task.retries().bindsAll(),
+                    task.holding() == null
+                            ? 0
+                            : task.lastHolding().lease().token().value());
+        }
+    }
 
     /** A task that is held, or else submitted. */
     record Active(TaskId task, boolean submitted, Resource branch) {}
@@ -55,6 +93,14 @@ final class TaskTable {
         return BODIES.at(tx.repository(), id);
     }
 
+    static Row<JsonData> data(Tx tx, TaskId id) {
+        return DATA.at(tx.repository(), id);
+    }
+
+    static Row<JsonData> result(Tx tx, TaskId id) {
+        return RESULTS.at(tx.repository(), id);
+    }
+
     static TaskRecord change(Tx tx, TaskRecord task, Consumer<TaskRecord.Draft> change) {
         return save(tx, task, task.edit(change));
     }
@@ -70,9 +116,9 @@ final class TaskTable {
             }
         }
         tx.put(row(tx, after), after);
-        TaskSpec spec = after.spec();
+
         if (after.state() == TaskState.READY) {
-            tx.put(readyRow(tx, after), new Ready(after.id(), spec.tags(), spec.claims(), spec.exclusive()));
+            tx.put(readyRow(tx, after), Ready.of(after));
         }
         if (after.isActive()) {
             tx.put(
@@ -102,8 +148,12 @@ final class TaskTable {
         return (task.isFinished() ? FINISHED : OPEN).at(tx.repository(), task.id());
     }
 
-    /** The key's order is the scheduler's: priority, untouched before lapsed, what unblocks most, then age. */
+    /** The key's order is the scheduler's: priority, untouched before lapsed, what unblocks most, then age. Those set aside come last. */
     private static Row<Ready> readyRow(Tx tx, TaskRecord task) {
+        if (task.retries().setAsideAt() > 0) {
+            return READY.at(
+                    tx.repository(), "aside", Table.sortable(task.retries().setAsideAt()), task.id());
+        }
         return READY.at(
                 tx.repository(),
                 Table.sortable((long) Integer.MAX_VALUE - task.spec().priority()),

@@ -1,34 +1,27 @@
 package dev.coord.core.work;
 
 import dev.coord.CommitId;
-import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Remedy;
 import dev.coord.claim.Overlap;
-import dev.coord.core.claim.ClaimRules;
 import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Session;
-import dev.coord.core.engine.Tx;
-import dev.coord.core.queue.Admission;
-import dev.coord.core.queue.SubmitSideEffects;
-import dev.coord.core.queue.SubmittedCommit;
-import dev.coord.core.task.BranchRules;
+import dev.coord.core.task.EndingReport;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.TaskGrant;
 import dev.coord.core.task.TaskRules;
-import dev.coord.core.worktree.FirstAnswer;
 import dev.coord.core.worktree.ManifestRules;
 import dev.coord.event.EventKinds;
 import dev.coord.lease.Grant;
-import dev.coord.queue.EntryId;
 import dev.coord.queue.Rejection;
 import dev.coord.queue.Submission;
 import dev.coord.spi.worktree.Checkout;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
 import dev.coord.task.Task;
-import dev.coord.task.TaskId;
 import dev.coord.work.HandOver;
 import dev.coord.work.Manifest;
 import dev.coord.work.Renewed;
@@ -50,6 +43,7 @@ final class GrantedWork implements Work {
     private final Session session;
     private final Checkout checkout;
     private final Manifest manifest;
+    private final FencedSteps steps;
     private final List<Overlap> overlaps;
     private final @Nullable SelfRenewal renewal;
     private final AtomicBoolean releasesOnClose;
@@ -57,7 +51,8 @@ final class GrantedWork implements Work {
     private volatile @Nullable Renewed lastRenewal;
     private volatile boolean revived;
 
-    record Submitted(EntryId entry, Renewed lease) {}
+    /** What became of merging the target in for the holder, if that was tried. */
+    private volatile @Nullable Outcome<Synced> merged;
 
     record Merged(Synced synced, Renewed lease) {}
 
@@ -67,24 +62,53 @@ final class GrantedWork implements Work {
             WorkerParts parts,
             Session session,
             Checkout checkout,
+            Manifest manifest,
             @Nullable TaskGrant grant,
             @Nullable SelfRenewal renewal) {
         this.parts = parts;
         this.session = session;
         this.checkout = checkout;
-        this.manifest = checkout.worktree().manifest();
+        this.manifest = manifest;
+        this.steps = new FencedSteps(parts, session, manifest);
         this.overlaps = grant == null ? List.of() : grant.overlaps();
         this.task = grant == null ? null : grant.task();
         this.renewal = renewal;
         this.releasesOnClose = new AtomicBoolean(grant != null);
     }
 
-    static Work started(WorkerParts parts, Session session, Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
-        return new GrantedWork(parts, session, checkout, grant, renewal);
+    static GrantedWork started(
+            WorkerParts parts, Session session, Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
+        return new GrantedWork(parts, session, checkout, checkout.worktree().manifest(), grant, renewal);
     }
 
-    static Work resumed(WorkerParts parts, Session session, Checkout checkout) {
-        return new GrantedWork(parts, session, checkout, null, null);
+    static Work resumed(WorkerParts parts, Session session, Checkout checkout, Manifest manifest) {
+        return new GrantedWork(parts, session, checkout, manifest, null, null);
+    }
+
+    static String commitMessage(Task task) {
+        return task.title().isBlank() ? task.id().value() : task.title();
+    }
+
+    GrantedWork havingMerged(@Nullable Outcome<Synced> outcome) {
+        merged = outcome;
+        return this;
+    }
+
+    Optional<Outcome<Synced>> merged() {
+        return Optional.ofNullable(merged);
+    }
+
+    Checkout checkout() {
+        return checkout;
+    }
+
+    Brief readBrief() {
+        return Brief.read(session, parts.queues(), this);
+    }
+
+    @Override
+    public String brief() {
+        return readBrief().text();
     }
 
     @Override
@@ -167,7 +191,7 @@ final class GrantedWork implements Work {
 
     @Override
     public Outcome<Synced> sync() {
-        return fenced(
+        return steps.run(
                         Request.of("sync", Merged.class, token()),
                         () -> checkout.merge(parts.checkouts().freshTarget()),
                         (tx, lease, synced) -> {
@@ -177,13 +201,13 @@ final class GrantedWork implements Work {
                             }
                             return Outcome.ok(new Merged(synced, lease));
                         })
-                .map(merged -> noted(merged.lease(), merged.synced()));
+                .map(answer -> noted(answer.lease(), answer.synced()));
     }
 
     @Override
     public Outcome<CommitId> commit(String message) {
         requireMessage(message);
-        return fenced(
+        return steps.run(
                         Request.of("commit", Committed.class, token(), message),
                         () -> checkout.commit(message),
                         (tx, lease, head) -> Outcome.ok(new Committed(head, lease)))
@@ -202,71 +226,11 @@ final class GrantedWork implements Work {
     }
 
     private Outcome<Submission> submit(@Nullable String message, Supplier<Outcome<CommitId>> head) {
-        SubmitSideEffects sideEffects = new SubmitSideEffects(parts.queues(), session);
-        return sideEffects
-                .keptIfAccepted(() -> fenced(
-                        Request.of("submit", Submitted.class, token(), message),
-                        () -> head.get()
-                                .flatMap(commit -> parts.queues().examine(null, branch(), commit))
-                                .flatMap(proposal -> publishIfAdmissible(proposal, sideEffects)),
-                        this::enqueue))
+        return steps.submit(
+                        Request.of("submit", FencedSteps.Submitted.class, token(), message),
+                        head,
+                        (tx, submitted) -> Outcome.ok(submitted))
                 .map(submitted -> noted(submitted.lease(), parts.queues().submitted(session, submitted.entry())));
-    }
-
-    /** The branch is pushed as well, so that after a rejection a holder in another clone can take the work over. */
-    private Outcome<SubmittedCommit> publishIfAdmissible(SubmittedCommit proposal, SubmitSideEffects sideEffects) {
-        return session.read(
-                        tx -> ManifestRules.renew(tx, manifest, null).flatMap(lease -> enqueue(tx, lease, proposal)))
-                .flatMap(admissible -> sideEffects.publish(
-                        proposal, undo -> parts.checkouts().publish(branch(), proposal.commit(), undo)));
-    }
-
-    private Outcome<Submitted> enqueue(Tx tx, Renewed lease, SubmittedCommit proposal) {
-        Task held = ManifestRules.task(tx, manifest)
-                .flatMap(id -> TaskRules.find(tx, id))
-                .orElse(null);
-        Optional<TaskId> former = BranchRules.grantedTo(tx, branch());
-        if (held == null && former.isPresent()) {
-            return Outcome.refused(
-                    ErrorCode.NOT_ALLOWED,
-                    branch() + " was granted with task " + former.get()
-                            + ", and only that task's holder can submit its work.",
-                    Remedy.of("Take it over", "start").on(former.get()));
-        }
-        TaskId id = held == null ? null : held.id();
-        return ClaimRules.requireNotExclusive(tx, id, proposal.paths())
-                .flatMap(free -> Admission.enqueue(
-                        tx,
-                        proposal,
-                        manifest.agent(),
-                        id,
-                        held == null ? null : held.title(),
-                        held == null ? 0 : held.priority()))
-                .map(entry -> {
-                    if (id != null) {
-                        GrantRules.submitted(tx, id, entry);
-                    }
-                    return new Submitted(entry, lease);
-                });
-    }
-
-    private interface Conclusion<R, T> {
-        Outcome<T> decide(Tx tx, Renewed lease, R result);
-    }
-
-    /**
-     * Does a step in Git between two checks of the token. The first keeps a stale holder from touching anything; the
-     * second is part of the commit that concludes the request, and so is the one that counts.
-     */
-    private <R, T> Outcome<T> fenced(Request<T> request, Supplier<Outcome<R>> step, Conclusion<R, T> conclusion) {
-        return FirstAnswer.to(session, request).orElseGet(() -> {
-            Outcome<R> result =
-                    session.read(tx -> ManifestRules.renew(tx, manifest, null)).flatMap(held -> step.get());
-            return session.request(
-                    request,
-                    tx -> ManifestRules.renew(tx, manifest, null)
-                            .flatMap(lease -> result.flatMap(value -> conclusion.decide(tx, lease, value))));
-        });
     }
 
     private <T> T noted(Renewed lease, T answer) {
@@ -287,19 +251,49 @@ final class GrantedWork implements Work {
 
     @Override
     public Outcome<Instant> release() {
-        return giveUp(null);
+        return giveUp(null, new EndingReport(Ending.stopped(), EndingReport.Observed.LET_GO));
     }
 
     @Override
     public Outcome<Instant> fail(String reason) {
-        return giveUp(Limits.text("reason", reason, Limits.TEXT_BYTES));
+        return giveUp(Limits.text("reason", reason, Limits.TEXT_BYTES), GrantRules.released(reason));
     }
 
-    private Outcome<Instant> giveUp(@Nullable String failure) {
+    @Override
+    public Outcome<AttemptRecord> end(Ending ending) {
+        return end(
+                new EndingReport(
+                        ending,
+                        ending.kind() == Ending.Kind.STOPPED
+                                ? EndingReport.Observed.LET_GO
+                                : EndingReport.Observed.NOTHING),
+                true);
+    }
+
+    /** Only an ending that may be refused with the task still held keeps the lease alive meanwhile. */
+    Outcome<AttemptRecord> end(EndingReport report, boolean commits) {
+        AttemptEnd end = new AttemptEnd(parts, session, checkout, manifest, task());
+        Ending.Kind kind = report.ending().kind();
+        if (kind == Ending.Kind.FAILED || kind == Ending.Kind.STOPPED) {
+            stopRenewing();
+        }
+        Optional.ofNullable(renewal).ifPresent(own -> own.expectEnd(true));
+        try {
+            Outcome<AttemptRecord> outcome = end.run(report, commits);
+            if (outcome.isOk()) {
+                detach();
+            }
+            return outcome;
+        } finally {
+            Optional.ofNullable(renewal).ifPresent(own -> own.expectEnd(false));
+        }
+    }
+
+    private Outcome<Instant> giveUp(@Nullable String failure, EndingReport report) {
         stopRenewing();
         Outcome<Instant> outcome = session.request(
                 Request.of("release", Instant.class, token(), failure),
-                tx -> ManifestRules.release(tx, manifest, failure));
+                tx -> ManifestRules.release(tx, manifest, report));
         releasesOnClose.set(false);
         return outcome;
     }
@@ -314,7 +308,7 @@ final class GrantedWork implements Work {
     public void close() {
         stopRenewing();
         if (releasesOnClose.getAndSet(false) && session.engine().isOpen()) {
-            release();
+            giveUp(null, new EndingReport(Ending.stopped(), EndingReport.Observed.CLOSED));
         }
     }
 

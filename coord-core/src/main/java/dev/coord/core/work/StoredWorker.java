@@ -4,6 +4,7 @@ import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Remedy;
+import dev.coord.Token;
 import dev.coord.core.engine.Session;
 import dev.coord.core.task.TaskRules;
 import dev.coord.core.worktree.StoredWorktrees;
@@ -31,7 +32,7 @@ final class StoredWorker implements Worker {
 
     @Override
     public Outcome<Work> start(StartRequest request) {
-        return new TaskStart(parts, session, request).run();
+        return new TaskStart(parts, session, request, null).run().map(work -> work);
     }
 
     @Override
@@ -44,7 +45,24 @@ final class StoredWorker implements Worker {
                         Remedy.of("Go to the worktree of your task. See them all", "worktree list"),
                         null));
         Manifest manifest = checkout.worktree().manifest();
-        return GrantedWork.resumed(parts, session.as(manifest.agent()).in(manifest.repository()), checkout);
+        // A survivor of an earlier attempt in this very directory must not act under its successor's token.
+        Token token = parts.ownToken()
+                .get()
+                .flatMap(own -> checkout.formerTokens().stream()
+                        .filter(former -> former.toString().equals(own))
+                        .findAny())
+                .orElse(manifest.token());
+        return GrantedWork.resumed(
+                parts,
+                session.as(manifest.agent()).in(manifest.repository()),
+                checkout,
+                new Manifest(
+                        manifest.agent(),
+                        manifest.task(),
+                        manifest.branch(),
+                        token,
+                        manifest.claims(),
+                        manifest.repository()));
     }
 
     @Override

@@ -11,9 +11,11 @@ import dev.coord.core.engine.Request;
 import dev.coord.core.engine.Rule;
 import dev.coord.core.engine.Session;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.task.AttemptTerms;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.StartTerms;
 import dev.coord.core.task.TaskGrant;
+import dev.coord.core.task.TaskRules;
 import dev.coord.core.worktree.FirstAnswer;
 import dev.coord.core.worktree.ManifestRules;
 import dev.coord.core.worktree.UnfinishedStarts;
@@ -21,13 +23,16 @@ import dev.coord.lease.Grant;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;
+import dev.coord.task.Task;
 import dev.coord.work.LocalChanges;
 import dev.coord.work.Manifest;
 import dev.coord.work.Renewed;
 import dev.coord.work.StartRequest;
-import dev.coord.work.Work;
+import dev.coord.work.Synced;
 import dev.coord.work.Worktree;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +51,7 @@ final class TaskStart {
     private final Session plain;
     private final StartRequest request;
     private final UnfinishedStarts unfinished;
+    private final @Nullable Attendant attendant;
 
     /** Whether the last fault was counted against its task. */
     private boolean taskFailed;
@@ -53,7 +59,11 @@ final class TaskStart {
     /** The stored answer to a start, which a repeat needs in order to finish it. */
     record Started(TaskGrant grant, String preparation) {}
 
-    TaskStart(WorkerParts parts, Session session, StartRequest request) {
+    /** The worker loop that will run the attempt, by the id under which it is on record. */
+    record Attendant(String id, WorkerTerms terms) {}
+
+    TaskStart(WorkerParts parts, Session session, StartRequest request, @Nullable Attendant attendant) {
+        this.attendant = attendant;
         this.parts = parts;
         this.checkouts = parts.checkouts();
         this.session = session;
@@ -63,7 +73,7 @@ final class TaskStart {
     }
 
     /** A task that is blamed for a fault is soon parked, so the scheduler gets past it and this ends. */
-    Outcome<Work> run() {
+    Outcome<GrantedWork> run() {
         while (true) {
             taskFailed = false;
             try {
@@ -77,17 +87,18 @@ final class TaskStart {
         }
     }
 
-    private Outcome<Work> attempt() {
-        Request<Started> identity = Request.of(
-                "start",
-                Started.class,
+    private Outcome<GrantedWork> attempt() {
+        List<@Nullable Object> arguments = new ArrayList<>(Arrays.asList(
                 request.task(),
                 request.slug(),
                 request.claims(),
                 request.tags(),
                 request.exclusiveClaims(),
                 request.ttl(),
-                request.checkout() != null);
+                request.checkout() != null));
+        // A start that a release of format 1 made keeps its fingerprint.
+        arguments.addAll(request.can());
+        Request<Started> identity = Request.of("start", Started.class, arguments.toArray());
         Optional<Outcome<Started>> first = FirstAnswer.to(session, identity);
         if (first.isPresent()) {
             return first.get().flatMap(this::repeat);
@@ -129,8 +140,17 @@ final class TaskStart {
                 claims,
                 request.exclusiveClaims(),
                 request.ttl(),
-                parts.settings().perTask(),
-                branches);
+                parts.settings().perTask() || isInFleet(),
+                branches,
+                request.can(),
+                AttemptTerms.of(
+                        parts.mechanisms().tasks(),
+                        attendant == null ? null : attendant.id(),
+                        attendant == null ? null : attendant.terms().pool()));
+    }
+
+    private boolean isInFleet() {
+        return attendant != null && attendant.terms().inFleet();
     }
 
     /** A checkout is free for a task if no live grant uses it, and it is clean or holds that task's own work. */
@@ -182,13 +202,14 @@ final class TaskStart {
     private boolean isWorthWaiting(Refusal refusal) {
         return switch (refusal.code()) {
             case NOTHING_READY, OVERLAP -> true;
+            case PAUSED -> isInFleet();
             // Only a refusal about the named task has its state; the agent's own other task will not go away.
             case HELD, BLOCKED -> refusal.details().containsKey("state");
             default -> false;
         };
     }
 
-    private Outcome<Work> repeat(Started started) {
+    private Outcome<GrantedWork> repeat(Started started) {
         TaskGrant grant = started.grant();
         Manifest manifest = manifest(grant);
         try (Preparation preparation = checkouts.prepare(started.preparation())) {
@@ -215,7 +236,7 @@ final class TaskStart {
         }
     }
 
-    private Outcome<Work> build(TaskGrant grant, Preparation preparation) {
+    private Outcome<GrantedWork> build(TaskGrant grant, Preparation preparation) {
         SelfRenewal renewal = renewal(grant);
         renewal.start();
         String failure = null;
@@ -226,19 +247,45 @@ final class TaskStart {
             CommitId target = checkouts.freshTarget();
             Checkout checkout;
             try {
-                checkout = preparation.create(manifest(grant), target, grant.earlierBranches(), request.checkout());
+                checkout = preparation.create(
+                        manifest(grant), target, grant.earlierBranches(), request.checkout(), isInFleet());
             } catch (NotAppliedException e) {
                 failure = mayBeTheTasksOwn(e, grant) ? e.getMessage() : null;
                 throw e;
             }
+            Outcome<Synced> caughtUp =
+                    lacksADependency(checkout, grant.task()) ? catchUp(checkout, grant.task(), target) : null;
             unfinished.complete(preparation, checkout.worktree());
-            return Outcome.ok(handle(checkout, grant, renewal));
+            return Outcome.ok(handle(checkout, grant, renewal).havingMerged(caughtUp));
         } catch (RefusedException e) {
             giveBack(renewal, preparation, null);
             return Outcome.refused(e.reason());
         } catch (RuntimeException e) {
             giveBack(renewal, preparation, failure);
             throw e;
+        }
+    }
+
+    private boolean lacksADependency(Checkout checkout, Task task) {
+        return checkout.worktree().handOver() != null
+                && !task.after().isEmpty()
+                && checkout.lacksAny(plain.read(tx -> task.after().stream()
+                        .flatMap(id -> TaskRules.find(tx, id).map(Task::landedCommit).stream())
+                        .toList()));
+    }
+
+    /** Whatever keeps the target from being merged is the holder's to settle, and its brief says so. */
+    private static Outcome<Synced> catchUp(Checkout checkout, Task task, CommitId target) {
+        try {
+            Outcome<Synced> merged = checkout.merge(target);
+            return merged.isRefused(ErrorCode.WOULD_LOSE_WORK)
+                    ? checkout.commit(GrantedWork.commitMessage(task)).flatMap(head -> checkout.merge(target))
+                    : merged;
+        } catch (NotAppliedException e) {
+            if (e.code() == ErrorCode.INTERRUPTED) {
+                throw e;
+            }
+            return Outcome.refused(Refusal.of(e));
         }
     }
 
@@ -269,8 +316,8 @@ final class TaskStart {
         }
     }
 
-    private Work handle(Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
-        Work work = GrantedWork.started(parts, plain, checkout, grant, renewal);
+    private GrantedWork handle(Checkout checkout, TaskGrant grant, SelfRenewal renewal) {
+        GrantedWork work = GrantedWork.started(parts, plain, checkout, grant, renewal);
         if (request.detaches()) {
             work.detach();
         } else {

@@ -7,19 +7,23 @@ import dev.coord.spi.worktree.Checkouts;
 import dev.coord.task.TaskId;
 import dev.coord.work.WorkSettings;
 import dev.coord.work.Worker;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What the workers of one coordinator share in one repository. It is safe for many threads.
  *
  * @param endOrphans ends what a task's dead holders have left running on this machine
+ * @param ownToken the token that this process was given, if it works under one
  */
 public record WorkerParts(
         Checkouts checkouts,
         WorkSettings settings,
         SharedMechanisms mechanisms,
         Queues queues,
-        Consumer<TaskId> endOrphans) {
+        Consumer<TaskId> endOrphans,
+        Supplier<Optional<String>> ownToken) {
 
     /** Returns the highest token that a worktree of this repository was made with, or 0. */
     public long highestTokenInWorktrees(String repository) {

@@ -5,6 +5,7 @@ import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
 import dev.coord.core.task.BranchRules;
+import dev.coord.core.task.EndingReport;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.GrantStatus;
 import dev.coord.core.task.TaskRules;
@@ -44,9 +45,9 @@ public final class ManifestRules {
     }
 
     /** Ends the grant for good, and returns when. */
-    public static Outcome<Instant> release(Tx tx, Manifest manifest, @Nullable String failure) {
+    public static Outcome<Instant> release(Tx tx, Manifest manifest, EndingReport report) {
         Outcome<?> released = task(tx, manifest)
-                .<Outcome<?>>map(task -> GrantRules.release(tx, task, manifest.token(), failure))
+                .<Outcome<?>>map(task -> GrantRules.release(tx, task, manifest.token(), report))
                 .orElseGet(() -> LeaseRules.release(tx, branch(manifest), manifest.token()));
         return released.map(what -> tx.now());
     }

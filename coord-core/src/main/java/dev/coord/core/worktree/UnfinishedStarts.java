@@ -8,6 +8,7 @@ import dev.coord.core.engine.Row;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Table;
 import dev.coord.core.engine.Tx;
+import dev.coord.core.task.AttemptRules;
 import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.TaskGrant;
 import dev.coord.event.EventKinds;
@@ -34,6 +35,8 @@ public final class UnfinishedStarts {
     /** Longer than a start can be repeated, and a bound on the notes of machines that never come back. */
     private static final Duration KEPT_FOR = Duration.ofDays(2);
 
+    private static final String WORKER = "worker-";
+
     private final Checkouts checkouts;
     private final Session session;
 
@@ -47,6 +50,11 @@ public final class UnfinishedStarts {
     /** Returns an id for a preparation. */
     public String newId() {
         return HexFormat.of().toHexDigits(session.engine().platform().random());
+    }
+
+    /** Puts a worker loop on record. If it is closed unfinished, or its process dies, the next start frees its grants. */
+    public Preparation beginWorker() {
+        return checkouts.prepare(WORKER + newId());
     }
 
     /** Notes, in the commit of a grant, the preparation that is to make its worktree. */
@@ -102,11 +110,19 @@ public final class UnfinishedStarts {
         preparation.finish();
     }
 
-    /** Undoes the starts on this machine whose processes have died. One that resists holds nobody else up. */
+    /** Undoes the starts, and frees the workers' grants, whose processes on this machine have died. One that resists holds nobody else up. */
     public void undoAbandoned() {
         checkouts.forEachAbandoned(preparation -> {
             try {
-                undo(preparation, null);
+                if (preparation.id().startsWith(WORKER)) {
+                    session.update(tx -> {
+                        AttemptRules.workerDied(tx, preparation.id());
+                        return Outcome.ok(true);
+                    });
+                    preparation.finish();
+                } else {
+                    undo(preparation, null);
+                }
             } catch (NotAppliedException e) {
                 LOG.warn("A start that was cut short cannot be undone yet: {}", e.getMessage());
             }

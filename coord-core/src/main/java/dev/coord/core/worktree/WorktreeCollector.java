@@ -9,6 +9,7 @@ import dev.coord.Refusal;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.lease.LeaseRules;
+import dev.coord.core.task.GrantRules;
 import dev.coord.core.task.GrantStatus;
 import dev.coord.core.task.TaskRules;
 import dev.coord.event.EventKinds;
@@ -199,9 +200,10 @@ final class WorktreeCollector {
         return store.update(tx -> objection
                         .apply(tx)
                         .<Outcome<Boolean>>map(Outcome::refused)
-                        .orElseGet(() -> Outcome.ok(ManifestRules.task(tx, manifest)
-                                        .isPresent()
-                                && ManifestRules.release(tx, manifest, null).isOk())))
+                        .orElseGet(() ->
+                                Outcome.ok(ManifestRules.task(tx, manifest).isPresent()
+                                        && ManifestRules.release(tx, manifest, GrantRules.released(null))
+                                                .isOk())))
                 .flatMap(ended -> checkout.remove())
                 .flatMap(removed -> store.update(tx -> {
                     tx.emit(ManifestRules.event(EventKinds.WORKTREE_REMOVED, checkout.worktree())

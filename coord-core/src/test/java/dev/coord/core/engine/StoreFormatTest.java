@@ -7,7 +7,9 @@ import org.junit.jupiter.api.Test;
 class StoreFormatTest {
     @Test
     void theUsualFormatRecordIsWhatTheEncoderWrites() {
-        assertThat(StoreFormat.USUAL)
-                .isEqualTo(StoreFormat.ROW.encode(new StoreFormat(StoreFormat.CURRENT, false, null)));
+        for (int version = StoreFormat.FIRST; version <= StoreFormat.CURRENT; version++) {
+            assertThat(StoreFormat.usual(version))
+                    .isEqualTo(StoreFormat.ROW.encode(new StoreFormat(version, false, null)));
+        }
     }
 }

@@ -26,7 +26,7 @@ public final class Child implements AutoCloseable {
     private final @Nullable OutputRelay relay;
     private final OrphanedCommands.Note note;
     private final AtomicReference<Exit> exit = new AtomicReference<>();
-    private final Thread onShutdown;
+    private final Runnable forgetShutdownHook;
 
     Child(
             String program,
@@ -48,10 +48,7 @@ public final class Child implements AutoCloseable {
         this.err = err;
         this.relay = relay;
         this.note = note;
-        onShutdown = new Thread(this::cancel, "coord-end-child");
-        if (!sparesDaemons && !unlessShuttingDown(() -> Runtime.getRuntime().addShutdownHook(onShutdown))) {
-            cancel();
-        }
+        forgetShutdownHook = sparesDaemons ? () -> {} : ShutdownHooks.add(this::cancel);
     }
 
     /** Returns the child's process id. */
@@ -125,6 +122,11 @@ public final class Child implements AutoCloseable {
         stop(new Exit.Cancelled());
     }
 
+    /** Returns whether the child and all that it started were seen to end. Only Linux can show that. */
+    public boolean hasLeftNothingRunning() {
+        return exit.get() != null && tree.isCertainlyGone();
+    }
+
     /** Returns the standard output captured so far. */
     public byte[] output() {
         return out.read();
@@ -143,9 +145,7 @@ public final class Child implements AutoCloseable {
                 note) {
             cancel();
             closeInput();
-            if (!sparesDaemons) {
-                unlessShuttingDown(() -> Runtime.getRuntime().removeShutdownHook(onShutdown));
-            }
+            forgetShutdownHook.run();
         }
     }
 
@@ -174,15 +174,6 @@ public final class Child implements AutoCloseable {
             process.getOutputStream().close();
         } catch (IOException e) {
             // The child has closed its end, and its exit status says the rest.
-        }
-    }
-
-    private static boolean unlessShuttingDown(Runnable hookChange) {
-        try {
-            hookChange.run();
-            return true;
-        } catch (IllegalStateException e) {
-            return false;
         }
     }
 }

@@ -123,6 +123,8 @@ public final class Launch {
     /** Passes the child's output and errors to these streams through pipes, so that {@link Child#bytesRelayed} can count them. */
     public Launch relayTo(OutputStream output, OutputStream errors) {
         builder.redirectOutput(ProcessBuilder.Redirect.PIPE).redirectError(ProcessBuilder.Redirect.PIPE);
+        // One pipe keeps the two in the order in which they were written.
+        builder.redirectErrorStream(output.equals(errors));
         relay = new OutputRelay(output, errors);
         return this;
     }

@@ -117,6 +117,11 @@ public final class ProcessTree {
         }
     }
 
+    /** Returns whether all of it has ended, on a system that shows an orphan's tag. */
+    synchronized boolean isCertainlyGone() {
+        return members.isEmpty() && !proc(ProcessHandle.current(), "stat").isEmpty();
+    }
+
     private boolean isMarked(ProcessHandle process) {
         return !process.equals(ProcessHandle.current())
                 && proc(process, "environ").contains(mark);

@@ -13,21 +13,30 @@ import dev.coord.spi.repository.QueueRepository;
 import dev.coord.spi.repository.Stacked;
 import dev.coord.spi.repository.TargetBranch;
 import dev.coord.spi.text.RefNames;
+import dev.coord.task.TaskId;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Git repository as the merge queue needs it. */
 public final class GitQueueRepository implements QueueRepository {
     private final GitRepository repository;
     private final @Nullable String remote;
+    private final boolean hasSnapshots;
     private final Git git;
     private final History history;
     private final Merges merges;
 
     /** @param remote where the targets live, or null if they are this repository's own branches */
     public GitQueueRepository(GitRepository repository, @Nullable String remote) {
+        this(repository, remote, false);
+    }
+
+    /** @param hasSnapshots whether workers push snapshots to that remote */
+    public GitQueueRepository(GitRepository repository, @Nullable String remote, boolean hasSnapshots) {
+        this.hasSnapshots = hasSnapshots;
         this.repository = repository;
         this.remote = remote;
         git = repository.git();
@@ -39,6 +48,13 @@ public final class GitQueueRepository implements QueueRepository {
     public TargetBranch target(String branch) {
         RefNames.requireBranch(branch);
         return remote == null ? new LocalTarget(repository, branch) : new RemoteTarget(repository, remote, branch);
+    }
+
+    @Override
+    public void dropSnapshots(Supplier<List<TaskId>> landed) {
+        if (hasSnapshots && remote != null) {
+            new PushedSnapshots(new Remote(git, remote)).drop(landed.get());
+        }
     }
 
     @Override

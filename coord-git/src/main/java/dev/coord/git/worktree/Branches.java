@@ -6,6 +6,7 @@ import dev.coord.NotAppliedException;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.Finished;
+import dev.coord.git.queue.PushedSnapshots;
 import dev.coord.git.queue.Remote;
 import dev.coord.work.WorkSettings;
 import java.util.List;
@@ -28,6 +29,7 @@ final class Branches {
     private final GitRepository repository;
     private final Git git;
     private final @Nullable String remote;
+    private final boolean pushesSnapshots;
     private volatile @Nullable String target;
 
     Branches(GitRepository repository, WorkSettings settings) {
@@ -35,6 +37,7 @@ final class Branches {
         git = repository.git();
         remote = settings.remote();
         target = settings.target();
+        pushesSnapshots = settings.pushSnapshots() != null;
     }
 
     String target() {
@@ -115,6 +118,13 @@ final class Branches {
         }
         // A clone of a single branch does not track what it pushes.
         git.run("update-ref", tracking, commit.value());
+    }
+
+    /** Returns where unfinished work is pushed, if it is. */
+    Optional<PushedSnapshots> pushedSnapshots() {
+        return Optional.ofNullable(remote)
+                .filter(name -> pushesSnapshots)
+                .map(name -> new PushedSnapshots(new Remote(git, name)));
     }
 
     boolean isUnpushed(CommitId commit) {

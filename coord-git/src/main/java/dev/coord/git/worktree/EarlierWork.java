@@ -4,6 +4,7 @@ import dev.coord.CommitId;
 import dev.coord.git.Git;
 import dev.coord.git.GitRepository;
 import dev.coord.git.process.RawPath;
+import dev.coord.task.TaskId;
 import dev.coord.work.HandOver;
 import dev.coord.work.Worktree;
 import java.util.Comparator;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The work that an earlier holder of a task left: its commits and, on this machine, a snapshot of the rest. */
+/** The work that an earlier holder of a task left: its commits and, if it worked on this machine or pushed one, a snapshot of the rest. */
 final class EarlierWork {
     private final String branch;
     private final CommitId base;
@@ -37,7 +38,11 @@ final class EarlierWork {
 
     /** Finds the latest holder that got as far as a branch. There is nothing to inherit if it added nothing. */
     static Optional<EarlierWork> find(
-            GitRepository repository, Branches branches, List<String> earlierBranches, CommitId target) {
+            GitRepository repository,
+            Branches branches,
+            @Nullable TaskId task,
+            List<String> earlierBranches,
+            CommitId target) {
         Git git = repository.git();
         for (String branch : earlierBranches) {
             GitCheckout source = WorktreeLocation.all(repository).stream()
@@ -60,6 +65,27 @@ final class EarlierWork {
                         NestedWork.in(source.location(), content, target).orElse(null);
                 return changed || nested != null || !git.isAncestor(base, target)
                         ? Optional.of(new EarlierWork(branch, base, source, content, snapshot, nested))
+                        : Optional.empty();
+            }
+            // A snapshot from before the branch was last pushed is older than the branch.
+            WorktreeSnapshot.Saved pushed = branches.pushedSnapshots()
+                    .flatMap(snapshots -> task == null ? Optional.empty() : snapshots.fetch(task, branch))
+                    .flatMap(commit -> WorktreeSnapshot.load(git, commit))
+                    .filter(saved -> tip.isEmpty()
+                            || git.isAncestor(tip.get(), saved.content().head()))
+                    .orElse(null);
+            if (pushed != null) {
+                WorktreeSnapshot there = pushed.content();
+                String snapshot = there.hasChanges(git)
+                        ? there.save(
+                                git,
+                                ManifestFile.parse(
+                                        repository.root(),
+                                        pushed.manifest(),
+                                        pushed.commit().value()))
+                        : null;
+                return snapshot != null || !git.isAncestor(there.head(), target)
+                        ? Optional.of(new EarlierWork(branch, there.head(), null, there, snapshot, null))
                         : Optional.empty();
             }
             if (tip.isPresent()) {

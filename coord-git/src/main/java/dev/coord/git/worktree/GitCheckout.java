@@ -10,25 +10,34 @@ import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
 import dev.coord.Refusal;
 import dev.coord.Remedy;
+import dev.coord.Token;
 import dev.coord.git.Git;
 import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Finished;
 import dev.coord.git.process.RawPath;
+import dev.coord.git.queue.PushedSnapshots;
 import dev.coord.spi.text.PathSample;
 import dev.coord.spi.worktree.Checkout;
 import dev.coord.work.LocalChanges;
+import dev.coord.work.Manifest;
 import dev.coord.work.Removed;
 import dev.coord.work.Synced;
 import dev.coord.work.Worktree;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What an agent does in its worktree. */
 final class GitCheckout implements Checkout {
     private static final String HANDED_OVER = "coord-handed-over";
 
+    private static final String SCRATCH = ".coord-attempt";
+
     private final WorktreeLocation location;
     private final Worktree worktree;
+    private volatile String pushed = "";
 
     GitCheckout(WorktreeLocation location, Worktree worktree) {
         this.location = location;
@@ -208,6 +217,70 @@ final class GitCheckout implements Checkout {
                 changes.operation() != null
                         ? "Finish or abort the " + changes.operation() + " first."
                         : "Bring your commits to that branch, and run: git switch " + branch);
+    }
+
+    @Override
+    public boolean lacksAny(List<CommitId> commits) {
+        Git git = location.git();
+        return commits.stream()
+                .anyMatch(commit -> !git.attempt("merge-base", "--is-ancestor", commit.value(), "HEAD")
+                        .exit()
+                        .succeeded());
+    }
+
+    @Override
+    public String fingerprint() {
+        return changes()
+                .map(changes -> changes.clean()
+                        ? String.valueOf(changes.head())
+                        : snapshot().map(WorktreeSnapshot::identity).orElse("")
+                                + WorktreeLocation.nestedRepositories(changes.untracked()))
+                .orElse("");
+    }
+
+    @Override
+    public void returnToBranch(CommitId target) {
+        new StrayCommits(location, worktree.manifest().branch()).bringHome(target);
+    }
+
+    @Override
+    public Path scratch() {
+        return location.path().resolve(SCRATCH);
+    }
+
+    /** A repository's own ignore files outrank its {@code info/exclude}, and the directory's outranks those. */
+    @Override
+    public void fillScratch(Map<String, String> files) {
+        Disk.delete(scratch());
+        if (!files.isEmpty()) {
+            Excludes.add(location.repository(), SCRATCH);
+            Disk.io(() -> Files.createDirectory(scratch()));
+            Disk.write(scratch().resolve(".gitignore"), "*\n");
+            files.forEach((name, text) -> Disk.write(scratch().resolve(name), text));
+        }
+    }
+
+    @Override
+    public void markReusable() {
+        new WorktreeReuse(location).mark();
+    }
+
+    @Override
+    public List<Token> formerTokens() {
+        return new WorktreeReuse(location).formerTokens();
+    }
+
+    void pushTo(PushedSnapshots snapshots) {
+        Manifest manifest = worktree.manifest();
+        WorktreeSnapshot content =
+                snapshot().filter(now -> !now.identity().equals(pushed)).orElse(null);
+        if (content != null && manifest.task() != null) {
+            snapshots.push(
+                    manifest.task(),
+                    manifest.branch(),
+                    content.commit(location.repository().git(), worktree));
+            pushed = content.identity();
+        }
     }
 
     /** Empty if there is no commit to build a snapshot on. */

@@ -77,6 +77,11 @@ public final class GitCheckouts implements Checkouts {
     }
 
     @Override
+    public void pushSnapshot(Checkout checkout) {
+        branches.pushedSnapshots().ifPresent(((GitCheckout) checkout)::pushTo);
+    }
+
+    @Override
     public boolean isUnpushed(CommitId commit) {
         return branches.isUnpushed(commit);
     }

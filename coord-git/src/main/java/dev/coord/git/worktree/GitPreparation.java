@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -98,12 +99,17 @@ final class GitPreparation implements Preparation {
     }
 
     @Override
-    public Checkout create(Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here) {
-        Optional<EarlierWork> inheritance = EarlierWork.find(
-                repository,
-                branches,
-                earlierBranches.stream().filter(branch -> !isHalfMade(branch)).toList(),
-                target);
+    public Checkout create(
+            Manifest manifest, CommitId target, List<String> earlierBranches, @Nullable Path here, boolean mayReuse) {
+        List<String> earlier =
+                earlierBranches.stream().filter(branch -> !isHalfMade(branch)).toList();
+        Optional<EarlierWork> inheritance = EarlierWork.find(repository, branches, manifest.task(), earlier, target);
+        Optional<Checkout> reused = mayReuse && !earlier.isEmpty()
+                ? reuse(earlier.get(0), manifest, inheritance, target)
+                : Optional.empty();
+        if (reused.isPresent()) {
+            return reused.get();
+        }
         CommitId base = inheritance.map(EarlierWork::base).orElse(target);
         WorktreeLocation location = here == null
                 ? add(null, manifest, manifest.branch(), base, true)
@@ -122,6 +128,47 @@ final class GitPreparation implements Preparation {
                         handOver));
     }
 
+    private Optional<Checkout> reuse(
+            String formerBranch, Manifest manifest, Optional<EarlierWork> inheritance, CommitId target) {
+        if (WorktreeReuse.marked(repository, formerBranch).isEmpty()) {
+            return Optional.empty();
+        }
+        try (ProcessLock noRemoval = WorktreeRemoval.keepOthersOut(repository)) {
+            return WorktreeReuse.marked(repository, formerBranch)
+                    .filter(former -> inheritance.isEmpty() || inheritance.get().isAlreadyIn(former.location()))
+                    .map(former -> {
+                        WorktreeLocation location = former.location();
+                        CommitId head = location.git().resolve("HEAD").orElseThrow();
+                        Properties plan = new Properties();
+                        plan.putAll(Map.of(
+                                "path",
+                                location.path().toString(),
+                                "branch",
+                                manifest.branch(),
+                                "base",
+                                head.value(),
+                                "reuses",
+                                formerBranch));
+                        Disk.write(journal, PropertiesText.format(plan));
+                        new WorktreeReuse(location).takeOver(former.worktree().manifest(), manifest.branch(), head);
+                        Checkout checkout = register(
+                                location,
+                                new Worktree(
+                                        location.path(),
+                                        manifest,
+                                        Worktree.Origin.CREATED,
+                                        inheritance
+                                                .map(work -> work.applyTo(location))
+                                                .orElse(null)));
+                        if (inheritance.isEmpty()) {
+                            // It has no work of its own, so it starts from the target as a new one would.
+                            checkout.merge(target).orElseThrow();
+                        }
+                        return checkout;
+                    });
+        }
+    }
+
     /** Such a branch has its predecessor's commits but perhaps not the rest, so a hand-over looks further back. */
     private boolean isHalfMade(String branch) {
         return journals(repository).stream()
@@ -129,6 +176,7 @@ final class GitPreparation implements Preparation {
                 .filter(plan -> branch.equals(plan.getProperty("branch")))
                 .anyMatch(plan -> WorktreeLocation.at(repository, Path.of(plan.getProperty("path")))
                         .flatMap(ManifestFile::read)
+                        .filter(made -> !made.manifest().branch().equals(plan.getProperty("reuses")))
                         .isEmpty());
     }
 
@@ -283,9 +331,15 @@ final class GitPreparation implements Preparation {
         if (plan.containsKey("path")) {
             Path path = Path.of(plan.getProperty("path"));
             Optional<WorktreeLocation> location = WorktreeLocation.at(repository, path);
-            if (location.flatMap(ManifestFile::read).isEmpty()) {
-                ProcessTree.endTagged(path.toString());
-                location.ifPresent(GitPreparation::discard);
+            Manifest present =
+                    location.flatMap(ManifestFile::read).map(Worktree::manifest).orElse(null);
+            if (present == null || present.branch().equals(plan.getProperty("reuses"))) {
+                if (present != null) {
+                    new WorktreeReuse(location.orElseThrow()).giveBack(present, plan.getProperty("branch"));
+                } else if (!plan.containsKey("reuses")) {
+                    ProcessTree.endTagged(path.toString());
+                    location.ifPresent(GitPreparation::discard);
+                }
                 if (plan.containsKey("branch")) {
                     // A branch that has moved has somebody's commit on it, and stays.
                     repository

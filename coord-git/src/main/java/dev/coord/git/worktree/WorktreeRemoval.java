@@ -51,6 +51,11 @@ final class WorktreeRemoval {
         return repository.coordDir().resolve("ignored").resolve(snapshot.value());
     }
 
+    /** Takes the lock under which a worktree is removed. */
+    static ProcessLock keepOthersOut(GitRepository repository) {
+        return ProcessLock.acquire(repository.coordDir().resolve("removal.lock"), Duration.ofMinutes(10));
+    }
+
     boolean wasBegun() {
         return Disk.exists(proof) || Disk.exists(aside);
     }
@@ -95,8 +100,7 @@ final class WorktreeRemoval {
     }
 
     Outcome<Removed> run() {
-        Path guard = location.repository().coordDir().resolve("removal.lock");
-        try (ProcessLock oneAtATime = ProcessLock.acquire(guard, Duration.ofMinutes(10))) {
+        try (ProcessLock oneAtATime = keepOthersOut(location.repository())) {
             if (!ManifestFile.read(location).equals(Optional.of(checkout.worktree()))) {
                 return Outcome.refused(
                         ErrorCode.TOO_LATE, location.path() + " has just been removed.", "Nothing is left to do.");

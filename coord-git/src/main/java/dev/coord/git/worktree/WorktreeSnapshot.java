@@ -124,6 +124,13 @@ record WorktreeSnapshot(
 
     /** Stores it under a ref of its own, and returns that ref. */
     String save(Git git, Worktree worktree) {
+        CommitId commit = commit(git, worktree);
+        String ref = REFS + worktree.manifest().token() + "-" + commit.abbreviated();
+        git.run("update-ref", ref, commit.value());
+        return ref;
+    }
+
+    CommitId commit(Git git, Worktree worktree) {
         Properties notes = new Properties();
         notes.setProperty("manifest", ManifestFile.format(worktree));
         notes.setProperty("conflicts", conflicts);
@@ -140,12 +147,8 @@ record WorktreeSnapshot(
         }
         List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", files));
         parents.forEach(parent -> arguments.addAll(List.of("-p", parent)));
-        CommitId commit =
-                new CommitId(git.feed(SUBJECT + PropertiesText.format(notes), arguments.toArray(String[]::new))
-                        .line());
-        String ref = REFS + worktree.manifest().token() + "-" + commit.abbreviated();
-        git.run("update-ref", ref, commit.value());
-        return ref;
+        return new CommitId(git.feed(SUBJECT + PropertiesText.format(notes), arguments.toArray(String[]::new))
+                .line());
     }
 
     /** Returns a text that two snapshots share exactly when their content is the same. */

@@ -33,6 +33,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,7 @@ final class QueueFixture implements AutoCloseable {
     Work start(String agent, String task) {
         WorkSettings settings = WorkSettings.builder().build();
         Checkouts checkouts = new GitCheckouts(GitRepository.discover(repo.path()), settings);
-        return new WorkerParts(checkouts, settings, mechanisms(), queues(repo), ended -> {})
+        return new WorkerParts(checkouts, settings, mechanisms(), queues(repo), ended -> {}, Optional::empty)
                 .worker(engine.session(agent))
                 .start(task)
                 .orElseThrow();

@@ -45,7 +45,7 @@ abstract class Scene {
     Checkout create(String branch, String... earlier) {
         try (Preparation preparation = checkouts.prepare(UUID.randomUUID().toString())) {
             try {
-                return preparation.create(manifest(branch), checkouts.freshTarget(), List.of(earlier), null);
+                return preparation.create(manifest(branch), checkouts.freshTarget(), List.of(earlier), null, false);
             } finally {
                 preparation.undo();
                 preparation.finish();

@@ -97,7 +97,8 @@ abstract class OnGitHub {
                         text -> queueSettings,
                         Optional.of(forge.pullRequests(repo.path(), "origin")),
                         LandingPlaceCheck.AS_GIVEN),
-                ended -> {});
+                ended -> {},
+                Optional::empty);
     }
 
     Worker worker(String name) {

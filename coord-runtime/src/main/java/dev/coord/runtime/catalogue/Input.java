@@ -7,6 +7,7 @@ import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Token;
 import dev.coord.core.json.Json;
+import dev.coord.task.JsonData;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
@@ -65,7 +66,13 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
 
     Map<String, Object> schema() {
         Map<String, Object> item = new LinkedHashMap<>();
-        item.put("type", isFlag() ? "boolean" : isNumber() ? "integer" : "string");
+        item.put(
+                "type",
+                isFlag()
+                        ? "boolean"
+                        : isNumber()
+                                ? "integer"
+                                : type == Double.class ? "number" : type == JsonData.class ? "object" : "string");
         if (type.isEnum()) {
             item.put(
                     "enum",
@@ -84,6 +91,9 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
     }
 
     private Object one(@Nullable Object given, Path directory) {
+        if (type == JsonData.class && given != null) {
+            return given instanceof String json ? new JsonData(json) : JsonData.of(given);
+        }
         if (!(given instanceof String || given instanceof Number || given instanceof Boolean)) {
             throw NotAppliedException.invalid("The " + name + " must be a single value.", param.value());
         }
@@ -96,7 +106,11 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
         } catch (IllegalArgumentException | DateTimeParseException e) {
             String expected = isFlag()
                     ? "true or false"
-                    : isNumber() ? "a whole number" : type == Path.class ? "a path" : "a day such as 2030-01-31";
+                    : isNumber()
+                            ? "a whole number"
+                            : type == Double.class
+                                    ? "a number"
+                                    : type == Path.class ? "a path" : "a day such as 2030-01-31";
             throw NotAppliedException.invalid(
                     "The " + name + " must be " + expected + ", not " + Limits.quote(text) + ".", param.value());
         }
@@ -111,6 +125,8 @@ public record Input(String name, Param param, Class<?> type, boolean isList, boo
             return Integer.valueOf(text);
         } else if (isNumber()) {
             return type == Token.class ? new Token(Long.parseLong(text)) : Long.valueOf(text);
+        } else if (type == Double.class) {
+            return Double.valueOf(text);
         } else if (type == Duration.class) {
             return Durations.parse(text);
         } else if (type == Path.class) {

@@ -1,98 +1,169 @@
 package dev.coord.runtime.command;
 
+import dev.coord.ErrorCode;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
-import dev.coord.Refusal;
+import dev.coord.core.engine.Signal;
+import dev.coord.fleet.Attempt;
+import dev.coord.fleet.TaskHandler;
 import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
 import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
-import dev.coord.runtime.attempt.AttemptHandler;
+import dev.coord.spi.Platform;
+import dev.coord.task.Ending;
 import dev.coord.task.TaskId;
-import dev.coord.work.Work;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a command work on a task. The brief is a temporary file outside the worktree, so it is never committed.
+ * Has a command work on a task.
  *
  * @param output where its output goes; null for this process's own
  * @param grantName what the command for a task runs {@linkplain Launch#under under}
+ * @param inFleet whether it gets no input, and may exit with 75 for {@code later}
  */
 public record CommandHandler(
         List<String> command,
         Map<String, String> environment,
         @Nullable Path output,
         @Nullable Supervisor supervisor,
-        Function<TaskId, String> grantName)
-        implements AttemptHandler {
-    /** {@code EX_TEMPFAIL}, for a command that has no exit status of its own. */
-    private static final int NO_STATUS = 75;
+        Function<TaskId, String> grantName,
+        boolean inFleet)
+        implements TaskHandler {
+    /** {@code EX_TEMPFAIL}. */
+    private static final int TRY_LATER = 75;
+    /** The statuses of a command that was ended by SIGHUP, SIGINT or SIGTERM. */
+    private static final Set<Integer> SIGNALLED = Set.of(129, 130, 143);
+
+    private static final Duration AFTER_AN_EXIT = Duration.ofMillis(100);
+    private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(1);
+
+    /** How the command exited, and what that means. */
+    public record Ran(Exit exit, Ending ending) {}
 
     @Override
-    public Ending handle(Work work, String brief) {
-        AtomicReference<Refusal> loss = new AtomicReference<>();
-        Path file = Disk.io(() -> Files.writeString(Files.createTempFile("coord-brief-", ".md"), brief));
-        Exit exit;
+    public Ending handle(Attempt attempt) {
         try {
-            exit = execute(work, file, loss);
-        } finally {
-            file.toFile().delete();
+            return run(attempt).ending();
+        } catch (NotAppliedException e) {
+            // An earlier attempt may have broken a program that lies in the worktree.
+            boolean isInWorktree =
+                    command.get(0).contains("/") && !command.get(0).startsWith("/");
+            if (e.code() == ErrorCode.NOT_FOUND
+                    && (!isInWorktree || attempt.earlier().isEmpty())) {
+                attempt.pausePool(e.getMessage() + " " + e.hint());
+            }
+            throw e;
         }
-        if (exit instanceof Exit.Cancelled) {
-            return new Ending.Lost(Optional.ofNullable(loss.get())
-                    .orElseThrow(() -> NotAppliedException.interrupted(
-                            "running task " + work.task().id() + ", since this process is ending")));
-        }
-        if (supervisor != null && exit instanceof Exit.TimedOut) {
-            return new Ending.Hung("The command kept hanging.");
-        }
-        return exit.succeeded()
-                ? new Ending.Succeeded()
-                : new Ending.Failed(
-                        exit instanceof Exit.Exited exited ? exited.status() : NO_STATUS,
-                        "The command " + exit.describe() + ".");
     }
 
-    private Exit execute(Work work, Path brief, AtomicReference<Refusal> loss) {
-        Supplier<Launch> launch = () -> Launch.of(work.worktree(), command)
+    /**
+     * Runs the command to its end.
+     *
+     * @throws NotAppliedException if it cannot be started, or this process is ending
+     */
+    public Ran run(Attempt attempt) {
+        ResultFile result = ResultFile.of(attempt);
+        Path brief = attempt.scratch().resolve("brief.md");
+        Disk.io(() -> Files.writeString(brief, result.instructions(), StandardOpenOption.APPEND));
+        Supplier<Launch> launches = () -> Launch.of(attempt.worktree(), command)
                 .env(environment)
-                .env(work.manifest().environment())
+                .env(attempt.manifest().environment())
                 .env("COORD_BRIEF", brief.toString())
-                .under(grantName.apply(work.task().id()))
+                .env("COORD_RESULT", result.path().toString())
+                .under(grantName.apply(attempt.task().id()))
                 .timeout(Limits.LONGEST);
-        if (supervisor != null) {
-            return supervise(supervisor, work, launch, loss);
+        LastWords words = new LastWords(attempt::pulse);
+        Exit exit = unlessStopped(attempt, () -> execute(attempt, launches, words));
+        awaitStop(attempt, exit);
+        if (exit instanceof Exit.Cancelled && !attempt.mustStop()) {
+            throw NotAppliedException.interrupted(
+                    "running task " + attempt.task().id() + ", since this process is ending");
         }
-        try (Child child =
-                (output == null ? launch.get().inheritIo() : launch.get().outputTo(output)).start()) {
-            work.onLoss(reason -> {
-                loss.set(reason);
-                child.cancel();
-            });
+        return new Ran(exit, result.read(implied(exit, words.text())));
+    }
+
+    private Ending implied(Exit exit, String words) {
+        if (exit.succeeded()) {
+            return Ending.done(words);
+        }
+        if (inFleet && exit.equals(new Exit.Exited(TRY_LATER))) {
+            return Ending.of(Ending.Kind.LATER, words);
+        }
+        return Ending.failed(
+                (exit instanceof Exit.TimedOut ? "The command kept hanging." : "The command " + exit.describe() + ".")
+                        + (words.isEmpty() ? "" : " Its output ends:\n" + words));
+    }
+
+    private Exit execute(Attempt attempt, Supplier<Launch> launches, LastWords words) {
+        if (output != null) {
+            try (OutputStream file = words.tap(new FileOutputStream(output.toFile(), true))) {
+                return await(attempt, () -> launches.get().relayTo(file, file));
+            } catch (IOException e) {
+                throw NotAppliedException.unavailable(
+                        "Cannot write the command's output: " + e, "Check the file's path and permissions.", e);
+            }
+        }
+        Supplier<Launch> withInput = inFleet ? launches : () -> launches.get().inheritIo();
+        // A person's terminal is the command's own, at the price of its last words.
+        return await(
+                attempt,
+                !inFleet && supervisor == null && mayHaveTerminal()
+                        ? withInput
+                        : () -> withInput.get().relayTo(words.tap(System.out), words.tap(System.err)));
+    }
+
+    // Some JDKs have a console with no terminal. The command then only shares this process's output, which is safe.
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean mayHaveTerminal() {
+        return System.console() != null;
+    }
+
+    private Exit await(Attempt attempt, Supplier<Launch> launches) {
+        if (supervisor != null) {
+            return supervisor.run(attempt, launches);
+        }
+        Child child = launches.get().start();
+        try (child) {
             return child.await();
+        } finally {
+            if (child.hasLeftNothingRunning()) {
+                attempt.allowWorktreeReuse();
+            }
         }
     }
 
-    private Exit supervise(Supervisor watcher, Work work, Supplier<Launch> launch, AtomicReference<Refusal> loss) {
-        if (output == null) {
-            return watcher.run(work, () -> launch.get().inheritIo().relayTo(System.out, System.err), loss);
+    private static Exit unlessStopped(Attempt attempt, Supplier<Exit> execution) {
+        try {
+            return execution.get();
+        } catch (NotAppliedException e) {
+            if (e.code() != ErrorCode.INTERRUPTED || !attempt.mustStop()) {
+                throw e;
+            }
+            return new Exit.Cancelled();
         }
-        try (OutputStream file = new FileOutputStream(output.toFile(), true)) {
-            return watcher.run(work, () -> launch.get().relayTo(file, file), loss);
-        } catch (IOException e) {
-            throw NotAppliedException.unavailable(
-                    "Cannot write the command's output: " + e, "Check the file's path and permissions.", e);
+    }
+
+    /** A signal to the process group may end the command, with any status, before this process has heard of it. */
+    private static void awaitStop(Attempt attempt, Exit exit) {
+        boolean signalled = exit instanceof Exit.Cancelled
+                || (exit instanceof Exit.Exited exited && SIGNALLED.contains(exited.status()));
+        Signal stop = new Signal(Platform.system());
+        attempt.onStop(stop::raise);
+        if (!attempt.mustStop()) {
+            stop.awaitUninterruptibly(signalled ? AFTER_A_SIGNAL : AFTER_AN_EXIT);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.coord.runtime.command;
 
+import dev.coord.CoordException;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
@@ -11,12 +12,15 @@ import dev.coord.git.process.Exit;
 import dev.coord.git.process.Launch;
 import dev.coord.git.process.OrphanedCommands;
 import dev.coord.lease.Lease;
-import dev.coord.runtime.attempt.BestEffort;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A child process that lives no longer than a lease. */
 public final class GuardedCommand {
+    private static final Logger LOG = LoggerFactory.getLogger(GuardedCommand.class);
+
     private GuardedCommand() {}
 
     /** Runs the command, renews the lease meanwhile, and releases it afterwards. */
@@ -29,7 +33,7 @@ public final class GuardedCommand {
             OrphanedCommands.end(grantName);
             return lease.renew().flatMap(grant -> await(lease, launch.under(grantName)));
         } finally {
-            BestEffort.releaseIfPossible(lease::close);
+            releaseIfPossible(lease::close);
         }
     }
 
@@ -45,7 +49,7 @@ public final class GuardedCommand {
             });
             Exit exit = child.await();
             if (exit instanceof Exit.Exited exited) {
-                BestEffort.releaseIfPossible(() -> lease.release().refusal().ifPresent(loss::set));
+                releaseIfPossible(() -> lease.release().refusal().ifPresent(loss::set));
                 Refusal lost = loss.get();
                 return lost == null ? Outcome.ok(exited.status()) : Outcome.refused(lost);
             }
@@ -55,6 +59,15 @@ public final class GuardedCommand {
                         "holding " + lease.grant().resource() + ", since this process is ending");
             }
             return Outcome.refused(lost);
+        }
+    }
+
+    /** Runs a release whose failure must not hide how the command ended. The grant then expires by itself. */
+    private static void releaseIfPossible(Runnable release) {
+        try {
+            release.run();
+        } catch (CoordException e) {
+            LOG.warn("The grant could not be released, and stays until it expires. {}", e.getMessage());
         }
     }
 }

@@ -5,12 +5,12 @@ import dev.coord.Durations;
 import dev.coord.ErrorCode;
 import dev.coord.NotAppliedException;
 import dev.coord.Outcome;
-import dev.coord.Refusal;
 import dev.coord.core.engine.NewEvent;
 import dev.coord.core.engine.Session;
 import dev.coord.core.engine.Signal;
 import dev.coord.core.watch.StoredHeartbeats;
 import dev.coord.event.EventKinds;
+import dev.coord.fleet.Attempt;
 import dev.coord.git.GitRepository;
 import dev.coord.git.disk.Disk;
 import dev.coord.git.process.Child;
@@ -19,12 +19,10 @@ import dev.coord.git.process.Launch;
 import dev.coord.git.worktree.WorktreeRescue;
 import dev.coord.runtime.watch.Supervision;
 import dev.coord.watch.StreamStatus;
-import dev.coord.work.Work;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,14 +63,11 @@ public final class Supervisor {
      * Runs a command to its end. It has timed out if it hung once more than it may be relaunched.
      *
      * @param launches describes each launch, with its output relayed
-     * @param loss set if the grant is lost, which cancels the command
+     * @throws NotAppliedException if the thread is interrupted, which ends the command
      */
-    Exit run(Work work, Supplier<Launch> launches, AtomicReference<Refusal> loss) {
+    Exit run(Attempt work, Supplier<Launch> launches) {
         Signal lost = new Signal(session.engine().platform());
-        work.onLoss(reason -> {
-            loss.set(reason);
-            lost.raise();
-        });
+        work.onStop(lost::raise);
         WorktreeRescue rescue = new WorktreeRescue(repository, work.worktree());
         File pulse = Disk.io(() -> Files.createTempFile("coord-pulse-", "")).toFile();
         try {
@@ -82,16 +77,16 @@ public final class Supervisor {
                         .env(PULSE, pulse.toString())
                         .env("COORD_RELAUNCHES", Integer.toString(relaunches))
                         .start()) {
-                    work.onLoss(reason -> {
-                        loss.set(reason);
-                        child.cancel();
-                    });
+
                     exit = watch(
                             work,
                             child,
                             rescue,
                             new SignsOfLife(
-                                    child::bytesRelayed, pulse::lastModified, this::ticks, rescue::fingerprint));
+                                    child::bytesRelayed,
+                                    pulse::lastModified,
+                                    () -> ticks(work.manifest().agent()),
+                                    rescue::fingerprint));
                 }
                 if (!(exit instanceof Exit.TimedOut)) {
                     return exit;
@@ -125,7 +120,7 @@ public final class Supervisor {
         }
     }
 
-    private Exit watch(Work work, Child child, WorktreeRescue rescue, SignsOfLife signs) {
+    private Exit watch(Attempt work, Child child, WorktreeRescue rescue, SignsOfLife signs) {
         while (!child.endsWithin(terms.silence().dividedBy(SignsOfLife.LOOKS_IN_A_SILENCE))) {
             // The command may finish while its work is being saved, and then it was only slow.
             if (signs.isHung() && save(work, rescue) && !child.endsWithin(Duration.ZERO)) {
@@ -137,7 +132,7 @@ public final class Supervisor {
         return child.await();
     }
 
-    private boolean save(Work work, WorktreeRescue rescue) {
+    private boolean save(Attempt work, WorktreeRescue rescue) {
         String hung = "The command gave no sign of life for " + Durations.format(terms.silence());
         try {
             WorktreeRescue.Saved saved = rescue.save(bundles);
@@ -161,20 +156,20 @@ public final class Supervisor {
     }
 
     /** On a store whose writes are costly there are no heartbeats, and a look would be a fetch. */
-    private long ticks() {
+    private long ticks(String agent) {
         return session.engine().store().traits().cheapWrites()
                 ? new StoredHeartbeats(session)
-                        .find(session.caller().agent())
+                        .find(agent)
                         .map(StreamStatus::ticks)
                         .orElse(0L)
                 : 0;
     }
 
-    private void tell(Work work, NewEvent event, String text) {
+    private void tell(Attempt work, NewEvent event, String text) {
         LOG.warn("Task {}: {}", work.manifest().task(), text);
         event.with("task", work.manifest().task());
         try {
-            session.update(tx -> {
+            session.as(work.manifest().agent()).update(tx -> {
                 tx.emit(event);
                 return Outcome.ok(true);
             });

@@ -17,7 +17,8 @@ public final class WorkSections {
     private WorkSections() {}
 
     public static WorkSettings work(YamlValue file) {
-        YamlValue worktrees = file.get("worktrees").withKeys("path", "per_task", "gc_grace", "post_create");
+        YamlValue worktrees =
+                file.get("worktrees").withKeys("path", "per_task", "gc_grace", "post_create", "push_snapshots");
         WorkSettings.Builder work = WorkSettings.builder();
         file.get("target").map(value -> work.target(RefNames.requireBranch(value.text())));
         file.get("remote").map(value -> work.remote(value.text()).build());
@@ -25,6 +26,9 @@ public final class WorkSections {
         worktrees.get("path").map(value -> work.worktreesPath(path(value)));
         worktrees.get("per_task").map(value -> work.perTask(value.bool()));
         worktrees.get("gc_grace").map(value -> work.gcGrace(value.duration()));
+        worktrees
+                .get("push_snapshots")
+                .map(value -> work.pushSnapshots(value.duration()).build());
         return work.postCreate(worktrees.get("post_create").items().stream()
                         .map(step -> step.place().blame(() -> postCreate(step)))
                         .toList())
@@ -46,7 +50,8 @@ public final class WorkSections {
 
     public static TaskSettings tasks(YamlValue file) {
         YamlValue branches = file.get("branches").withKeys("pattern", "allowed_prefixes");
-        YamlValue tasks = file.get("tasks").withKeys("max_attempts", "max_queue", "avoid_overlaps");
+        YamlValue tasks =
+                file.get("tasks").withKeys("max_attempts", "max_queue", "avoid_overlaps", "backoff", "max_outage");
         TaskSettings usual = TaskSettings.DEFAULT;
         String pattern = branches.get("pattern")
                 .map(value -> usual.withBranches(value.text(), List.of()).branchPattern())
@@ -61,7 +66,9 @@ public final class WorkSections {
                         prefixes,
                         tasks.get("max_attempts").map(YamlValue::integer).orElse(usual.maxAttempts()),
                         tasks.get("max_queue").map(YamlValue::integer).orElse(usual.maxQueue()),
-                        tasks.get("avoid_overlaps").map(YamlValue::bool).orElse(usual.avoidOverlaps())));
+                        tasks.get("avoid_overlaps").map(YamlValue::bool).orElse(usual.avoidOverlaps()),
+                        tasks.get("backoff").map(YamlValue::duration).orElse(usual.backoff()),
+                        tasks.get("max_outage").map(YamlValue::duration).orElse(usual.maxOutage())));
     }
 
     public static Map<String, List<String>> patternGroups(YamlValue groups) {

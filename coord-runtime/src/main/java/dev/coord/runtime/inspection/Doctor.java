@@ -55,13 +55,8 @@ record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth
         Set<TaskId> open = tasks.stream().map(Task::id).collect(Collectors.toSet());
         return Stream.concat(
                 tasks.stream()
-                        .filter(task -> task.state() == TaskState.PARKED)
-                        .map(task -> Finding.warning(
-                                "tasks",
-                                "Task " + task.id() + " is parked after " + task.failures() + " failed attempts.",
-                                "Read why with: coord task show "
-                                        + ShellWords.quote(task.id().value())
-                                        + ", and: coord events --kind TaskReleased; then retry or cancel it.")),
+                        .filter(task -> task.state() == TaskState.PARKED || task.state() == TaskState.ASKING)
+                        .map(Doctor::needsAPerson),
                 tasks.stream()
                         .flatMap(task -> task.waitingFor().stream()
                                 .filter(id -> !open.contains(id))
@@ -70,6 +65,23 @@ record Doctor(Agent agent, Optional<InspectedRepository> repository, StoreHealth
                                         "Task " + task.id() + " waits for " + id + ", which was cancelled.",
                                         "Bring that back with: coord task retry " + ShellWords.quote(id.value())
                                                 + "; or cancel this one too."))));
+    }
+
+    private static Finding needsAPerson(Task task) {
+        String id = ShellWords.quote(task.id().value());
+        if (task.state() == TaskState.ASKING) {
+            return Finding.warning(
+                    "tasks",
+                    "Task " + task.id() + " asks: " + task.question(),
+                    "Answer it with: coord task answer " + id + " TEXT");
+        }
+        return Finding.warning(
+                "tasks",
+                "Task " + task.id() + " is parked"
+                        + (task.question() == null
+                                ? " after " + task.failures() + " failed attempts."
+                                : ". " + task.question()),
+                "Read why with: coord task show " + id + "; then retry or cancel it.");
     }
 
     private Stream<Finding> target(InspectedRepository found) {

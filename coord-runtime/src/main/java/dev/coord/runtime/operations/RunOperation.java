@@ -34,6 +34,7 @@ final class RunOperation {
             TaskId task,
 
             @Param(TAG) List<String> tag,
+            @Param(WorkOperations.CAN) List<String> can,
             @Param(SLUG) @Nullable String slug,
             @Param(CLAIM) List<String> claim,
             @Param(EXCLUSIVE) boolean exclusive,
@@ -56,7 +57,9 @@ final class RunOperation {
             @Param("How long a supervised command may give no sign of life; 15m by default.") @Nullable
             Duration maxSilence,
 
-            @Param(value = "The command, which gets COORD_TASK, COORD_TOKEN and COORD_BRIEF.", form = COMMAND)
+            @Param(
+                    value = "The command, which gets COORD_TASK, COORD_TOKEN, COORD_BRIEF and COORD_RESULT.",
+                    form = COMMAND)
             List<String> command) {}
 
     private RunOperation() {}
@@ -70,7 +73,7 @@ final class RunOperation {
     private static Outcome<Integer> run(Call call, Run in) {
         GitAgent agent = call.agent();
         StartRequest request = new WorkOperations.Start(
-                        in.task, in.tag, in.slug, in.claim, in.exclusive, in.ttl, in.longestWait, in.here)
+                        in.task, in.tag, in.can, in.slug, in.claim, in.exclusive, in.ttl, in.longestWait, in.here)
                 .request(call, true);
         TaskRunner runner = TaskRunner.of(agent, in.command);
         if (in.commit) {
@@ -84,7 +87,7 @@ final class RunOperation {
         }
         if (in.untilEmpty) {
             return runner.runUntilEmpty(request, result -> call.note(text(result)))
-                    .map(RunResult::overallStatus);
+                    .map(runner::exitStatus);
         }
         return runner.run(request).map(result -> {
             call.note(text(result));
@@ -101,6 +104,9 @@ final class RunOperation {
         }
         if (result instanceof RunResult.Done) {
             return task + " is done.";
+        }
+        if (result instanceof RunResult.Reported reported) {
+            return EndingOperations.text(reported.attempt());
         }
         if (result instanceof RunResult.Hung) {
             return task + " is released with its work kept: the command kept hanging.";

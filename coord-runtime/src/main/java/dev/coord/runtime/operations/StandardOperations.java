@@ -11,6 +11,7 @@ public final class StandardOperations {
     public static Catalogue catalogue() {
         return new Catalogue(List.of())
                 .with(WorkOperations.all())
+                .with(EndingOperations.all())
                 .with(TaskOperations.all())
                 .with(WorktreeOperations.all())
                 .with(QueueOperations.all())

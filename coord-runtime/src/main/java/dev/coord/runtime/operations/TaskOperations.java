@@ -15,12 +15,14 @@ import dev.coord.runtime.catalogue.Param;
 import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.runtime.text.ShellWords;
 import dev.coord.task.Choice;
+import dev.coord.task.JsonData;
 import dev.coord.task.Task;
 import dev.coord.task.TaskId;
 import dev.coord.task.TaskSpec;
 import dev.coord.task.TaskState;
 import dev.coord.task.Tasks;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +49,13 @@ final class TaskOperations {
             @Param("Paths that it will change, claimed when it starts.")
             List<String> claim,
 
-            @Param("Make those claims exclusive.") boolean exclusive) {
+            @Param("Make those claims exclusive.") boolean exclusive,
+
+            @Param("Something that an agent must be able to do to be given it.")
+            List<String> needs,
+
+            @Param(value = "JSON of your own, kept with the task.", fromFile = true) @Nullable
+            JsonData data) {
         /** Returns the spec with whatever was given in place of what it had. */
         TaskSpec over(TaskSpec old) {
             return new TaskSpec(
@@ -58,7 +66,9 @@ final class TaskOperations {
                     priority == null ? old.priority() : priority,
                     tag.isEmpty() ? old.tags() : tag,
                     claim.isEmpty() ? old.claims() : claim,
-                    exclusive || old.exclusive());
+                    exclusive || old.exclusive(),
+                    needs.isEmpty() ? old.needs() : needs,
+                    data == null ? old.data() : data);
         }
     }
 
@@ -68,7 +78,15 @@ final class TaskOperations {
             @Param("Only tasks in this state.") List<TaskState> state,
             @Param("Only tasks with this tag.") List<String> tag) {}
 
-    record Tags(@Param("Only tasks with this tag.") List<String> tag) {}
+    record Tags(
+            @Param("Only tasks with this tag.") List<String> tag,
+            @Param(WorkOperations.CAN) List<String> can) {}
+
+    record Answer(
+            @Param(value = TASK, form = POSITIONAL) TaskId task,
+
+            @Param(value = "The answer, which its next attempt is told.", form = POSITIONAL, fromFile = true)
+            String text) {}
 
     record Import(
             @Param(value = "JSON Lines or YAML.", form = POSITIONAL)
@@ -89,7 +107,10 @@ final class TaskOperations {
             int failures,
             @Nullable String agent,
             @Nullable String branch,
-            @Nullable EntryId entry) {
+            @Nullable EntryId entry,
+            List<String> needs,
+            @Nullable String question,
+            @Nullable Instant notBefore) {
         static Summary of(Task task) {
             return new Summary(
                     task.id(),
@@ -103,7 +124,10 @@ final class TaskOperations {
                     task.failures(),
                     task.agent(),
                     task.branch(),
-                    task.entry());
+                    task.entry(),
+                    task.needs(),
+                    task.question(),
+                    task.notBefore());
         }
     }
 
@@ -154,9 +178,17 @@ final class TaskOperations {
                                         task.agent,
                                         task.waitingFor,
                                         task.title))),
-                Operation.named("task show", "Show a task, with its body and its last rejection.")
-                        .answers(Named.class, (call, in) -> call.agent().tasks().get(in.task))
-                        .with(TOOL, READ_ONLY),
+                Operation.named("task show", "Show a task, with its body, its attempts and its last rejection.")
+                        .answers(
+                                Named.class,
+                                (call, in) -> new TaskDetails(
+                                        call.agent().tasks().get(in.task),
+                                        call.agent().tasks().attempts(in.task)))
+                        .with(TOOL, READ_ONLY)
+                        .text(TaskDetails::text),
+                Operation.named("task answer", "Answer a task's question, which makes it ready.")
+                        .does(Answer.class, (call, in) -> call.agent().tasks().answer(in.task, in.text))
+                        .text(TaskOperations::state),
                 Operation.named("task import", "Add the tasks in a file. Nothing is added unless all are valid.")
                         .answers(Import.class, TaskOperations::importFile)
                         .text(count -> "Added " + count.added + " tasks"
@@ -198,7 +230,7 @@ final class TaskOperations {
     }
 
     private static Outcome<Next> next(Call call, Tags in) {
-        return call.agent().tasks().next(in.tag.toArray(String[]::new)).map(choice -> {
+        return call.agent().tasks().next(in.tag, in.can).map(choice -> {
             String id = choice.task().id().value();
             String agent = " --agent " + ShellWords.quote(call.agent().name());
             String start = "coord start" + agent + (id.startsWith("-") ? " -- " : " ") + ShellWords.quote(id);

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkOperations {
     static final String TASK = "The task, which is created if it is new; by default the scheduler's choice.";
     static final String TAG = "Choose only among tasks with this tag.";
+    static final String CAN = "Something that this agent can do. It is given only tasks whose needs are all named.";
     static final String SLUG = "A few words for the branch's name; by default the task's title.";
     static final String CLAIM = "Paths to claim, besides the task's own.";
     static final String EXCLUSIVE = "Let nobody else claim those paths or submit changes to them.";
@@ -42,6 +43,7 @@ final class WorkOperations {
             TaskId task,
 
             @Param(TAG) List<String> tag,
+            @Param(CAN) List<String> can,
             @Param(SLUG) @Nullable String slug,
             @Param(CLAIM) List<String> claim,
             @Param(EXCLUSIVE) boolean exclusive,
@@ -63,7 +65,8 @@ final class WorkOperations {
                     ttl == null ? usual : ttl,
                     call.bounded(longestWait),
                     here ? call.directory() : null,
-                    !renews);
+                    !renews,
+                    can);
         }
     }
 
@@ -92,7 +95,8 @@ final class WorkOperations {
             Instant expiresAt,
             List<Overlap> overlaps,
             @Nullable Rejection lastRejection,
-            @Nullable HandOver handOver) {}
+            @Nullable HandOver handOver,
+            String brief) {}
 
     /** The grant after a request; {@code merged} only after a sync. */
     record Kept(
@@ -171,7 +175,8 @@ final class WorkOperations {
                     work.expiresAt(),
                     work.overlaps(),
                     task.lastRejection(),
-                    work.handOver().orElse(null));
+                    work.handOver().orElse(null),
+                    work.brief());
         });
     }
 
@@ -208,8 +213,7 @@ final class WorkOperations {
         }
         started.overlaps.forEach(
                 other -> facts.row("overlaps", other.pattern() + ", which " + other.agent() + " claims"));
-        return facts
-                + (started.body.isBlank() ? "" : "\n\n" + started.body.strip())
-                + (started.lastRejection == null ? "" : "\n\nLast rejection: " + started.lastRejection.summary());
+        // The brief's first line is the title, which the table has.
+        return facts + started.brief.substring(started.brief.indexOf('\n')).stripTrailing();
     }
 }

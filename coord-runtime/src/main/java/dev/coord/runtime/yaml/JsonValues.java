@@ -19,9 +19,13 @@ public final class JsonValues {
 
     /** Returns the values that follow each other in a file, as a list. */
     public static YamlValue read(Path file, int maxBytes) {
-        try (JsonParser parser = Json.mapper().createParser(UserFiles.bytes(file, maxBytes))) {
-            return new YamlValue(
-                    new FilePosition(file.toString(), 1, 1), "task", new YamlValue.Items(children(parser, file, 0)));
+        return parse(file.toString(), UserFiles.bytes(file, maxBytes));
+    }
+
+    /** Does what {@link #read} does, for content that errors call {@code file}. */
+    public static YamlValue parse(String file, byte[] content) {
+        try (JsonParser parser = Json.mapper().createParser(content)) {
+            return new YamlValue(new FilePosition(file, 1, 1), "task", new YamlValue.Items(children(parser, file, 0)));
         } catch (JsonProcessingException e) {
             throw place(file, e.getLocation())
                     .invalid(
@@ -31,7 +35,7 @@ public final class JsonValues {
         }
     }
 
-    private static List<YamlValue> children(JsonParser parser, Path file, int depth) throws IOException {
+    private static List<YamlValue> children(JsonParser parser, String file, int depth) throws IOException {
         List<YamlValue> values = new ArrayList<>();
         for (JsonToken token = parser.nextToken(); token != null && !token.isStructEnd(); token = parser.nextToken()) {
             FilePosition place = place(file, parser.currentTokenLocation());
@@ -46,14 +50,15 @@ public final class JsonValues {
                         case START_ARRAY -> new YamlValue.Items(children(parser, file, depth + 1));
                         case VALUE_NULL -> null;
                         default -> parser.getText();
-                    }));
+                    },
+                    token != JsonToken.VALUE_STRING));
         }
         return values;
     }
 
-    private static FilePosition place(Path file, @Nullable JsonLocation location) {
+    private static FilePosition place(String file, @Nullable JsonLocation location) {
         return location == null
-                ? new FilePosition(file.toString(), 1, 1)
-                : new FilePosition(file.toString(), location.getLineNr(), location.getColumnNr());
+                ? new FilePosition(file, 1, 1)
+                : new FilePosition(file, location.getLineNr(), location.getColumnNr());
     }
 }

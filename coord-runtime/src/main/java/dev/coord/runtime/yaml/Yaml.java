@@ -122,7 +122,8 @@ public final class Yaml {
                         new YamlValue(
                                 place,
                                 "",
-                                scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue()),
+                                scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue(),
+                                scalar.isPlain()),
                         before);
             }
             case Alias -> alias(((AliasEvent) event).getAlias().getValue(), place);

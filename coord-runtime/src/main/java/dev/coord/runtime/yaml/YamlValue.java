@@ -1,16 +1,20 @@
 package dev.coord.runtime.yaml;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.coord.Durations;
 import dev.coord.Limits;
 import dev.coord.NotAppliedException;
 import dev.coord.runtime.text.ShellWords;
 import dev.coord.runtime.text.Spelling;
+import dev.coord.task.JsonData;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A value in a file, or the absence of one. Asking for the wrong type throws an error with its place and its key. */
@@ -47,11 +51,19 @@ public final class YamlValue {
         }
     }
 
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,100})?([eE][-+]?\\d{1,3})?");
+
     private final FilePosition place;
     private final String name;
     private final @Nullable Object content;
+    private final boolean isUnquoted;
 
     YamlValue(FilePosition place, String name, @Nullable Object content) {
+        this(place, name, content, false);
+    }
+
+    YamlValue(FilePosition place, String name, @Nullable Object content, boolean isUnquoted) {
+        this.isUnquoted = isUnquoted;
         this.place = place;
         this.name = name;
         this.content = content;
@@ -167,6 +179,35 @@ public final class YamlValue {
         return value == null ? new YamlValue(place, path, null) : value.named(path);
     }
 
+    /** Returns a number, which may have a fraction. */
+    public BigDecimal number() {
+        if (content instanceof String text && NUMBER.matcher(text).matches()) {
+            return new BigDecimal(text);
+        }
+        throw expected("a number");
+    }
+
+    /** Returns this as JSON, in which only what has no quotes is a number or a truth value. */
+    public JsonData json() {
+        return place.blame(() -> JsonData.of(plain()));
+    }
+
+    private Object plain() {
+        if (content instanceof String text) {
+            boolean isTyped = isUnquoted
+                    && (text.equals("true")
+                            || text.equals("false")
+                            || NUMBER.matcher(text).matches());
+            return isTyped ? new RawValue(text) : text;
+        }
+        if (isMapping()) {
+            Map<String, Object> fields = new LinkedHashMap<>();
+            entries().forEach((key, value) -> fields.put(key, value.plain()));
+            return fields;
+        }
+        return isList() ? items().stream().map(YamlValue::plain).toList() : new RawValue("null");
+    }
+
     private Entries mapping() {
         if (content == null) {
             return Entries.of(List.of());
@@ -179,7 +220,7 @@ public final class YamlValue {
 
     /** Returns this value under the name by which complaints call it. */
     public YamlValue named(String newName) {
-        return new YamlValue(place, newName, content);
+        return new YamlValue(place, newName, content, isUnquoted);
     }
 
     private NotAppliedException expected(String what) {

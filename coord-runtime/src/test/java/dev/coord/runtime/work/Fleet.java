@@ -21,6 +21,7 @@ import dev.coord.queue.QueueSettings;
 import dev.coord.queue.Verdict;
 import dev.coord.runtime.GitAgent;
 import dev.coord.runtime.GitCoord;
+import dev.coord.runtime.Settings;
 import dev.coord.spi.worktree.Checkouts;
 import dev.coord.spi.worktree.Preparation;
 import dev.coord.task.Task;
@@ -40,9 +41,11 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,7 +56,7 @@ abstract class Fleet {
     Path dir;
 
     final ManualClock clock = new ManualClock();
-    private final InMemoryStore store = new InMemoryStore(clock);
+    final InMemoryStore store = new InMemoryStore(clock);
     private final List<GitCoord> opened = new CopyOnWriteArrayList<>();
     final Engine engine = new Engine(store);
     ScratchRepository main;
@@ -86,14 +89,23 @@ abstract class Fleet {
                 new SlotRunner(repository, dir.resolve("cache")),
                 checkouts::target,
                 text -> queueSettings);
-        parts = new WorkerParts(checkouts, settings, mechanisms, queues, ended -> {});
+        parts = new WorkerParts(checkouts, settings, mechanisms, queues, ended -> {}, Optional::empty);
     }
 
     /** Returns an agent of another coordinator on the same store, with the usual settings. */
     GitAgent gitAgent(String name) {
-        GitCoord coord = GitCoord.builder(main.path()).store(store.connect()).open();
+        return coord(main, settings -> settings).agent(name);
+    }
+
+    /** Its back-off is zero, since the store's clock stands still. */
+    GitCoord coord(ScratchRepository repository, UnaryOperator<Settings> change) {
+        GitCoord coord = GitCoord.builder(repository.path())
+                .store(store.connect())
+                .settings(settings -> settings.withTasks(tasks -> tasks.withBackoff(Duration.ZERO)))
+                .settings(change)
+                .open();
         opened.add(coord);
-        return coord.agent(name);
+        return coord;
     }
 
     Worker worker(String name) {
@@ -116,7 +128,13 @@ abstract class Fleet {
                 throw new Death();
             });
         });
-        return new WorkerParts(dying, parts.settings(), parts.mechanisms(), parts.queues(), parts.endOrphans())
+        return new WorkerParts(
+                        dying,
+                        parts.settings(),
+                        parts.mechanisms(),
+                        parts.queues(),
+                        parts.endOrphans(),
+                        parts.ownToken())
                 .worker(engine.session(name).withRequestId(requestId));
     }
 

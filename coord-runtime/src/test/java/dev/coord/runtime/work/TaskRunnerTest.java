@@ -124,7 +124,7 @@ class TaskRunnerTest extends Fleet {
                 .mapToObj(n -> spec("" + n, "Fine"))
                 .toList());
 
-        List<RunResult> results = runner("exit 7")
+        List<RunResult> results = runner("echo try >> tries; exit 7")
                 .runUntilEmpty(StartRequest.next(), result -> {})
                 .orElseThrow();
 

@@ -61,7 +61,7 @@ record InMemoryPort(InMemoryRepository repository, Consumer<String> step) implem
 
     @Override
     public boolean contains(CommitId tip, CommitId commit) {
-        return graph().ancestry(tip).contains(commit);
+        return repository.contains(tip, commit);
     }
 
     @Override

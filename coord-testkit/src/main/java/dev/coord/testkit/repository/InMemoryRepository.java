@@ -17,10 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A repository in memory, with the branch {@code main}. It remembers every move that a merger makes. It is safe for
@@ -101,6 +104,32 @@ public final class InMemoryRepository {
      */
     public QueueRepository connect(Consumer<String> step) {
         return new InMemoryPort(this, step);
+    }
+
+    synchronized Set<String> branchNames() {
+        return new TreeSet<>(branches.keySet());
+    }
+
+    synchronized void delete(String branch) {
+        branches.remove(branch);
+    }
+
+    /** Commits these very files to a branch, with further parents for a merge. */
+    synchronized CommitId commitAll(
+            String branch, SortedMap<String, String> files, String message, List<CommitId> merged) {
+        CommitId commit = graph.add(new CommitGraph.Node(
+                Stream.concat(Stream.of(tip(branch)), merged.stream()).toList(),
+                files,
+                message + "\n\nOn " + branch,
+                null,
+                List.of()));
+        branches.put(branch, commit);
+        madeOn.put(commit, branch);
+        return commit;
+    }
+
+    boolean contains(CommitId tip, CommitId commit) {
+        return graph.ancestry(tip).contains(commit);
     }
 
     synchronized Optional<CommitId> find(String branch) {

@@ -2,11 +2,13 @@ package dev.coord.testkit.sim;
 
 import dev.coord.spi.Platform;
 import dev.coord.testkit.ManualClock;
+import dev.coord.testkit.repository.Machine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * turn picks the next and wakes it, so a point with no switch costs almost nothing. The caller's own thread is the fiber
  * that sets the run up and judges it.
  */
-final class Scheduler implements Platform {
+final class Scheduler implements Platform, Machine {
     private static final int REUSED_CARRIERS = 64;
     private static final long HORIZON_NANOS = Duration.ofDays(365).toNanos();
     private static final int LOOKS_FOR_A_HANG = 20;
@@ -208,6 +210,19 @@ final class Scheduler implements Platform {
 
     void elapse(long nanos) {
         now += nanos;
+    }
+
+    @Override
+    public void step(String what) {
+        point(Point.STEP);
+        progress();
+        timeline.note(now, current(), what);
+    }
+
+    @Override
+    public BooleanSupplier callerLives() {
+        Life life = current().life;
+        return () -> !life.ended;
     }
 
     /** Notes something that a deadlocked run does not do. */

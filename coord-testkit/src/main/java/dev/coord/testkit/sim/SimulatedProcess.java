@@ -76,6 +76,7 @@ public final class SimulatedProcess {
             life = new Life(name, life.points, world.seed, this::afterCrash);
             coordinator = null;
             restarts++;
+            world.note("its process restarts");
             parts.forEach(this::start);
         }
     }

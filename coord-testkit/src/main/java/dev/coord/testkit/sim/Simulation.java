@@ -1,5 +1,7 @@
 package dev.coord.testkit.sim;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.coord.NotAppliedException;
 import dev.coord.core.Coord;
 import dev.coord.spi.store.StoreTraits;
@@ -144,7 +146,15 @@ public final class Simulation {
      * @throws RaceFound if it fails
      */
     public Run replay(String schedule) {
-        Run run = run(Schedule.parse(schedule));
+        Schedule parsed = Schedule.parse(schedule);
+        World world = play(parsed);
+        Run run = new Run(world);
+        for (Move move : requireNonNullElse(parsed.moves(), List.<Move>of())) {
+            if (run.finding().isEmpty() && !world.hasProcess(move.process())) {
+                throw new IllegalArgumentException("The schedule has the move " + move
+                        + ", but the scenario has no process " + move.process() + ", so this replay shows nothing");
+            }
+        }
         if (run.finding().isPresent()) {
             throw new RaceFound(run, run.schedule());
         }
@@ -153,12 +163,16 @@ public final class Simulation {
 
     /** Runs one schedule, and returns what happened, whether it passed or not. */
     public Run run(Schedule schedule) {
+        return new Run(play(schedule));
+    }
+
+    private World play(Schedule schedule) {
         World world = new World(schedule.seed(), s);
         world.run(scenario, schedule);
         if (Thread.currentThread().isInterrupted()) {
             throw NotAppliedException.interrupted("simulating the schedule " + schedule);
         }
-        return new Run(world);
+        return world;
     }
 
     private Simulation with(Settings settings) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** What happened in a run. It keeps the raw facts, and spends nothing on words until somebody asks for them. */
 final class Timeline {
     private static final int LONGEST_LINE = 200;
-    private static final List<String> TELLING_FIELDS = List.of("resource", "task", "claim", "entry", "token", "result");
+    private static final List<String> TELLING_FIELDS =
+            List.of("resource", "task", "claim", "entry", "token", "result", "key", "value", "ending");
 
     private record Entry(long nanos, Fiber who, Object what) {}
 

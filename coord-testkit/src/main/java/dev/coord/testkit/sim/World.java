@@ -133,9 +133,7 @@ public final class World {
      * and the process may pause or crash. It then goes into the timeline.
      */
     public void step(String what) {
-        scheduler.point(Point.STEP);
-        scheduler.progress();
-        note(what);
+        scheduler.step(what);
     }
 
     /** Adds a line to the timeline, and lets nothing else happen. */
@@ -168,6 +166,10 @@ public final class World {
         return scheduler.hasFaulted();
     }
 
+    boolean hasProcess(String name) {
+        return processes.contains(name);
+    }
+
     Coordinator openCoordinator() {
         return settings.coordinators()
                 .apply(Coord.builder(store).platform(scheduler))
@@ -182,6 +184,7 @@ public final class World {
                     moves == null
                             ? new RandomDirector(seed, settings.faults(), store::expiries, scheduler::wakeUps)
                             : Director.following(moves));
+
             for (int i = 0; i < checks.size(); i++) {
                 checks.get(i).run();
             }

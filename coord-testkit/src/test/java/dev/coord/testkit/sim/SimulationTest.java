@@ -43,6 +43,23 @@ class SimulationTest {
     }
 
     @Test
+    void aTraceShowsAFlagsKeyAndValueAndARestart() {
+        Run run = Simulation.of(world -> world.actor(
+                                "alice", me -> me.agent().flags().set("freeze", "on"))
+                        .restartOnCrash())
+                .replay("0:alice@1=crash");
+
+        assertThat(run.toString()).contains("its process restarts", "key=freeze value=on");
+    }
+
+    @Test
+    void aReplayWhoseActorIsMissingFails() {
+        Simulation renamed = Simulation.of(world -> world.actor("bob", me -> me.step("works")));
+
+        assertThatThrownBy(() -> renamed.replay("0:alice@1=crash")).hasMessageContaining("no process alice");
+    }
+
+    @Test
     void waitThatNothingCanEndIsADeadlock() {
         assertThat(kindOf(world -> world.actor("alice", me -> world.platform().park(Long.MAX_VALUE))))
                 .isEqualTo(Finding.Kind.DEADLOCK);

@@ -1,0 +1,133 @@
+package dev.coord.core.fleet;
+
+import dev.coord.CoordException;
+import dev.coord.Token;
+import dev.coord.core.engine.Deadline;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Tx;
+import dev.coord.core.task.PoolRules;
+import dev.coord.core.task.TaskRules;
+import dev.coord.core.work.Reachability;
+import dev.coord.fleet.Pool;
+import dev.coord.queue.MergeQueue;
+import dev.coord.queue.Merger;
+import dev.coord.queue.QueueEntry;
+import dev.coord.queue.QueueStatus;
+import dev.coord.queue.WaitingFor;
+import dev.coord.task.TaskSettings;
+import dev.coord.task.TaskState;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Judges whether anything can still advance without a person. */
+record Idleness(
+        Reachability reachability,
+        List<Pool> pools,
+        BooleanSupplier hasBusyWorker,
+        @Nullable Merger merger) {
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+    private static final Duration WHILE_A_WORKER_REPORTS = Duration.ofMillis(10);
+
+    /** @param mark changes with the state of any task */
+    private record Backlog(Optional<Token> mark, boolean advances) {}
+
+    /** Returns whether the fleet is idle before the deadline. */
+    boolean await(Deadline deadline) {
+        while (true) {
+            Optional<Backlog> before = unlessAway(
+                    deadline,
+                    () -> session()
+                            .awaitRead(
+                                    deadline.remaining(),
+                                    this::backlog,
+                                    backlog -> !backlog.advances()
+                                            || reachability.closing().isRaised()));
+            boolean still = before.filter(backlog -> !backlog.advances()).isPresent();
+            boolean reporting = still && hasBusyWorker.getAsBoolean();
+            if (still
+                    && !reporting
+                    && isQueueSettled(deadline)
+                    && before.equals(unlessAway(deadline, () -> session().read(this::backlog)))) {
+                return true;
+            }
+            if (deadline.hasPassed() || reachability.closing().isRaised()) {
+                return false;
+            }
+            if (reporting || before.isEmpty()) {
+                reachability.closing().await(reporting ? WHILE_A_WORKER_REPORTS : look(deadline));
+            } else {
+                unlessAway(
+                        deadline,
+                        () -> session()
+                                .awaitRead(
+                                        look(deadline),
+                                        this::backlog,
+                                        backlog -> !before.get().equals(backlog)));
+            }
+        }
+    }
+
+    private Backlog backlog(Tx tx) {
+        Optional<Token> mark = TaskRules.backlogMark(tx);
+        TaskSettings settings = reachability.parts().mechanisms().tasks();
+        tx.wakeAt(tx.after(BETWEEN_LOOKS.multipliedBy(5)));
+        return new Backlog(
+                mark,
+                TaskRules.active(tx).stream().anyMatch(task -> task.state() == TaskState.HELD)
+                        || pools.stream()
+                                .anyMatch(pool -> PoolRules.hasWork(tx, pool.name(), pool.request(), settings)));
+    }
+
+    /** A pause may be only the remote's absence, which ends without a person. */
+    private boolean isQueueSettled(Deadline deadline) {
+        MergeQueue queue = reachability.parts().queues().open(session());
+        Optional<QueueStatus> before = unlessAway(deadline, queue::status);
+        if (before.isEmpty() || before.get().open().isEmpty()) {
+            return before.isPresent();
+        }
+        if (before.get().paused() != null && reachability.isAway()) {
+            return false;
+        }
+        if (merger != null && !merger.awaitIdle(look(deadline)).isOk()) {
+            return false;
+        }
+        return unlessAway(deadline, queue::status)
+                .filter(status -> status.open().stream().noneMatch(entry -> advances(entry, status)))
+                .filter(status -> status.paused() == null
+                        || (status.paused().equals(before.get().paused()) && !reachability.isAway()))
+                .isPresent();
+    }
+
+    private boolean advances(QueueEntry entry, QueueStatus status) {
+        return entry.waitingFor() == WaitingFor.CHECK
+                || (entry.waitingFor() == WaitingFor.MERGER
+                        ? merger != null && status.paused() == null
+                        : entry.waitingFor() == null);
+    }
+
+    private <T> Optional<T> unlessAway(Deadline deadline, Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (CoordException e) {
+            if (!Reachability.mayPass(e)
+                    || deadline.hasPassed()
+                    || !session().engine().isOpen()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Session session() {
+        return reachability.session();
+    }
+
+    private static Duration look(Deadline deadline) {
+        return Collections.min(List.of(deadline.remaining(), BETWEEN_LOOKS));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.coord.core.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.coord.CoordException;
+import dev.coord.ErrorCode;
+import dev.coord.Outcome;
+import dev.coord.Refusal;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Signal;
+import dev.coord.core.task.PoolRules;
+import dev.coord.core.work.AttemptResult;
+import dev.coord.core.work.TaskWorker;
+import dev.coord.core.work.WorkerParts;
+import dev.coord.core.work.WorkerTerms;
+import dev.coord.fleet.Pool;
+import dev.coord.task.AttemptRecord;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One worker of a pool, on a thread of its own. A fault that neither waiting nor another task mends pauses the pool. */
+final class PoolWorker {
+    private static final Logger LOG = LoggerFactory.getLogger(PoolWorker.class);
+    private static final int FAULTS_BEFORE_PAUSE = 3;
+
+    /** Each start also frees the grants of workers that have died on this machine. */
+    private static final Duration BETWEEN_STARTS = Duration.ofSeconds(10);
+
+    private static final Duration AFTER_A_FAULT = Duration.ofSeconds(1);
+
+    private final Session session;
+    private final Pool pool;
+    private final TaskWorker worker;
+    private final Consumer<AttemptRecord> afterEach;
+    private final Signal ended;
+    private volatile boolean busy;
+
+    PoolWorker(WorkerParts parts, Session session, Pool pool, Consumer<AttemptRecord> afterEach) {
+        this.session = session;
+        this.pool = pool;
+        this.afterEach = afterEach;
+        ended = new Signal(session.engine().platform());
+        worker = new TaskWorker(
+                parts,
+                session,
+                attempt -> {
+                    busy = true;
+                    return pool.handler().handle(attempt);
+                },
+                new WorkerTerms(
+                        true,
+                        true,
+                        pool.name(),
+                        requireNonNullElse(pool.timeout(), parts.settings().maxHold()),
+                        pool.silence()));
+    }
+
+    void start() {
+        session.engine().background().start("coord-worker-" + session.caller().agent(), this::serve);
+    }
+
+    /** Returns whether it has called a handler, and has not yet told of that attempt's ending. */
+    boolean isBusy() {
+        return busy;
+    }
+
+    void stop() {
+        worker.stop();
+    }
+
+    void awaitEnd(Duration timeout) {
+        ended.awaitUninterruptibly(timeout);
+    }
+
+    private void serve() {
+        try (worker) {
+            int faults = 0;
+            while (!worker.stopsWithin(faults == 0 ? Duration.ZERO : AFTER_A_FAULT)
+                    && session.engine().isOpen()
+                    && !Thread.currentThread().isInterrupted()) {
+                Optional<String> fault = turn();
+                faults = fault.isEmpty() ? 0 : faults + 1;
+                if (faults >= FAULTS_BEFORE_PAUSE) {
+                    pause(fault.orElseThrow(), faults == FAULTS_BEFORE_PAUSE);
+                }
+            }
+        } finally {
+            ended.raise();
+        }
+    }
+
+    /** Returns what went wrong, if anything did that is no attempt's ending. */
+    private Optional<String> turn() {
+        try {
+            Outcome<AttemptResult> outcome = worker.runOne(pool.request().waitingUpTo(BETWEEN_STARTS));
+            outcome.toOptional().map(AttemptResult::attempt).ifPresent(afterEach);
+            return outcome.refusal()
+                    .filter(why -> !EnumSet.of(
+                                    ErrorCode.NOTHING_READY, ErrorCode.OVERLAP, ErrorCode.PAUSED, ErrorCode.INTERRUPTED)
+                            .contains(why.code()))
+                    .map(Refusal::toString);
+        } catch (CoordException e) {
+            return e.code() == ErrorCode.INTERRUPTED ? Optional.empty() : Optional.of(e.getMessage() + " " + e.hint());
+        } catch (RuntimeException e) {
+            LOG.error("The worker {} has met a bug", session.caller().agent(), e);
+            return Optional.of(e.toString());
+        } finally {
+            busy = false;
+        }
+    }
+
+    private void pause(String fault, boolean isNews) {
+        try {
+            session.update(tx -> {
+                PoolRules.pause(tx, pool.name(), "Its workers cannot begin an attempt. " + fault);
+                return Outcome.ok(true);
+            });
+        } catch (CoordException e) {
+            if (isNews) {
+                LOG.warn("The worker {} cannot go on: {}", session.caller().agent(), fault);
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package dev.coord.core.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.coord.CoordException;
+import dev.coord.Outcome;
+import dev.coord.core.agent.CoreAgent;
+import dev.coord.core.engine.Deadline;
+import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Signal;
+import dev.coord.core.task.PoolRules;
+import dev.coord.core.work.Reachability;
+import dev.coord.core.work.WorkerParts;
+import dev.coord.fleet.Fleet;
+import dev.coord.fleet.FleetReport;
+import dev.coord.fleet.Pool;
+import dev.coord.queue.Merger;
+import dev.coord.queue.QueueStatus;
+import dev.coord.task.AgentUsage;
+import dev.coord.task.AttemptRecord;
+import dev.coord.task.Ending;
+import dev.coord.task.Task;
+import dev.coord.watch.Watchdog;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A fleet's threads, and its tally. */
+final class RunningFleet implements Fleet {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningFleet.class);
+
+    /** A handler's half minute to stop, and as long again to record its ending. */
+    private static final Duration TO_STOP = Duration.ofMinutes(1);
+
+    private final WorkerParts parts;
+    private final Session session;
+    private final List<Pool> pools;
+    private final List<Consumer<AttemptRecord>> listeners;
+    private final List<PoolWorker> workers = new ArrayList<>();
+    private final List<Runnable> forgetters = new CopyOnWriteArrayList<>();
+    private final Signal closing;
+    private final Signal closed;
+    private final AtomicBoolean isClosing = new AtomicBoolean();
+    private final Map<Ending.Kind, Integer> endings = new EnumMap<>(Ending.Kind.class);
+    private AgentUsage usage = AgentUsage.UNKNOWN;
+    private volatile @Nullable Merger merger;
+    private volatile @Nullable Watchdog watchdog;
+
+    private RunningFleet(FleetPlan plan) {
+        parts = plan.parts;
+        session = plan.session;
+        pools = List.copyOf(plan.pools.values());
+        listeners = List.copyOf(plan.listeners);
+        closing = new Signal(session.engine().platform());
+        closed = new Signal(session.engine().platform());
+    }
+
+    static Fleet start(FleetPlan plan, Function<Runnable, Runnable> atExit) {
+        RunningFleet fleet = new RunningFleet(plan);
+        plan.parts.checkouts().freshTarget();
+        try {
+            fleet.merger = plan.mergerOptions()
+                    .map(plan.parts.queues().open(plan.session.as("merger"))::startMerger)
+                    .orElse(null);
+            fleet.watchdog = Optional.ofNullable(plan.watchdog)
+                    .map(Supplier::get)
+                    .map(Watchdog::start)
+                    .orElse(null);
+            fleet.resume();
+        } catch (RuntimeException e) {
+            fleet.close();
+            throw e;
+        }
+        for (Pool pool : fleet.pools) {
+            for (int number = 1; number <= pool.count(); number++) {
+                fleet.workers.add(
+                        new PoolWorker(plan.parts, plan.session.as(pool.name() + "-" + number), pool, fleet::ended));
+            }
+        }
+        fleet.workers.forEach(PoolWorker::start);
+        fleet.forgetters.add(plan.session.engine().onClose(fleet::close));
+        fleet.forgetters.add(atExit.apply(fleet::close));
+        return fleet;
+    }
+
+    @Override
+    public FleetReport awaitIdle(Duration timeout) {
+        Deadline deadline = Deadline.after(timeout, session.engine().platform());
+        Reachability reachability = new Reachability(parts, session, closing);
+        while (true) {
+            boolean idle = new Idleness(
+                            reachability, pools, () -> workers.stream().anyMatch(PoolWorker::isBusy), merger)
+                    .await(deadline);
+            try {
+                return report(idle);
+            } catch (CoordException e) {
+                if (!Reachability.mayPass(e) || deadline.hasPassed() || closing.isRaised()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void resume() {
+        session.update(tx -> {
+            pools.forEach(
+                    pool -> PoolRules.resume(tx, pool.name(), parts.mechanisms().tasks()));
+            return Outcome.ok(true);
+        });
+    }
+
+    @Override
+    public void close() {
+        if (!isClosing.compareAndSet(false, true)) {
+            closed.awaitUninterruptibly(TO_STOP);
+            return;
+        }
+        try {
+            closing.raise();
+            workers.forEach(PoolWorker::stop);
+            Deadline deadline = Deadline.after(TO_STOP, session.engine().platform());
+            workers.forEach(worker -> worker.awaitEnd(deadline.remaining()));
+            Optional.ofNullable(merger).ifPresent(Merger::close);
+            Optional.ofNullable(watchdog).ifPresent(Watchdog::close);
+        } finally {
+            forgetters.forEach(Runnable::run);
+            closed.raise();
+        }
+    }
+
+    private void ended(AttemptRecord attempt) {
+        synchronized (this) {
+            endings.merge(requireNonNullElse(attempt.ending(), Ending.Kind.LOST), 1, Integer::sum);
+            usage = usage.plus(attempt.usage());
+        }
+        for (Consumer<AttemptRecord> listener : listeners) {
+            try {
+                listener.accept(attempt);
+            } catch (RuntimeException e) {
+                LOG.warn("A listener of the fleet failed", e);
+            }
+        }
+    }
+
+    private FleetReport report(boolean idle) {
+        List<Task> unfinished =
+                new CoreAgent(session, parts.mechanisms()).tasks().unfinished();
+        List<String> problems = new ArrayList<>(session.read(tx -> pools.stream()
+                .map(Pool::name)
+                .flatMap(pool -> PoolRules.pauseOf(tx, pool)
+                        .map(why -> "The pool " + pool + " is paused. " + why)
+                        .or(() -> PoolRules.outageOf(tx, pool))
+                        .stream())
+                .toList()));
+        QueueStatus queue = parts.queues().open(session).status();
+        queue.open().stream()
+                .filter(entry -> idle && entry.waitingOn() != null)
+                .map(entry -> (entry.task() == null ? "Entry " + entry.id() : "Task " + entry.task())
+                        + " waits to land. " + entry.waitingOn())
+                .forEach(problems::add);
+        long landed =
+                Optional.ofNullable(merger).map(own -> own.report().landed()).orElse(0);
+        synchronized (this) {
+            return new FleetReport(idle, endings, usage, landed, unfinished, problems);
+        }
+    }
+}
