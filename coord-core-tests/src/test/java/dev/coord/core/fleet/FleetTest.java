@@ -2,6 +2,7 @@ package dev.coord.core.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coord.core.engine.Signal;
 import dev.coord.fleet.Attempt;
 import dev.coord.fleet.Fleet;
 import dev.coord.fleet.FleetReport;
@@ -116,6 +117,24 @@ class FleetTest {
             assertThat(report.problems()).singleElement().asString().contains("tasks.max_outage", "Out of quota.");
             assertThat(report.unfinished()).extracting(Task::state).containsOnly(TaskState.READY);
         });
+    }
+
+    @Test
+    void aSlowListenerIsAwaitedWithoutPollingTheStoreHard() {
+        Simulation.of(begun -> begun.actor("fleet", actor -> {
+                    actor.agent().tasks().add(TaskSpec.of("t"));
+                    try (Fleet fleet = project.fleet(actor.coordinator())
+                            .withoutWatchdog()
+                            .withoutMerger()
+                            .pool("builder", 1, FleetTest::work)
+                            .afterEach(attempt -> new Signal(begun.platform()).await(Duration.ofMinutes(2)))
+                            .start()) {
+                        assertThat(fleet.awaitIdle(NIGHT).attempts()).isOne();
+                        assertThat(begun.now()).isAfter(ManualClock.START.plus(Duration.ofMinutes(2)));
+                    }
+                }))
+                .withStepLimit(10_000)
+                .replay(Schedule.calm().toString());
     }
 
     @Test

@@ -24,7 +24,7 @@ class FleetRacesTest {
     @ParameterizedTest
     @EnumSource
     void wholeFleetsLandAllThatTheirAgentsWrote(Story story) {
-        simulation(story, true, Bug.NONE).explore(30);
+        Races.explore(30, world -> new FleetScenario(world, story, true, Bug.NONE).setUp());
     }
 
     @Test

@@ -32,8 +32,12 @@ final class Races {
 
     /** Explores a quick set of seeds, or those that the system properties name. The seed picks the store. */
     static void explore(Simulation.Scenario scenario) {
+        explore(150, scenario);
+    }
+
+    static void explore(long quickSet, Simulation.Scenario scenario) {
         long first = Long.getLong(Simulation.FIRST_SEED, 1);
-        for (long seed = first; seed < first + Long.getLong(Simulation.SCHEDULES, 150); seed++) {
+        for (long seed = first; seed < first + Long.getLong(Simulation.SCHEDULES, quickSet); seed++) {
             Simulation.of(world -> {
                         world.verify(Invariant.gaplessLog(), Invariant.mutualExclusion(), Invariant.risingTokens());
                         scenario.setUp(world);

@@ -10,8 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,6 +40,7 @@ public final class Tx {
     private final boolean lastTry;
     private final Changes all = new Changes();
     private final Changes kept = new Changes();
+    private final Map<Row<?>, Object> decoded = new HashMap<>();
     private boolean keeping;
     private boolean usedToken;
     private boolean discards;
@@ -131,14 +134,19 @@ public final class Tx {
         Changes.Write written = all.writes.get(row.key());
         return written != null
                 ? Optional.ofNullable(written.value()).map(row.type()::cast)
-                : view.get(row.key()).map(row::decode);
+                : view.get(row.key()).map(record -> decode(row, record));
     }
 
     /** Returns a record without making it a condition of the commit. It may be stale. */
     public <T> Optional<T> peek(Row<T> row) {
         return all.writes.containsKey(row.key())
                 ? get(row)
-                : view.peek(row.key()).map(row::decode);
+                : view.peek(row.key()).map(record -> decode(row, record));
+    }
+
+    /** A transaction sees one record for a key, and the parts of a rule often ask for the same. */
+    private <T> T decode(Row<T> row, StoredRecord record) {
+        return row.type().cast(decoded.computeIfAbsent(row, unseen -> row.decode(record)));
     }
 
     /** Fetches records and the first pages of selections in one call to the store, to spare the later ones. */

@@ -4,6 +4,7 @@ import dev.coord.CoordException;
 import dev.coord.Token;
 import dev.coord.core.engine.Deadline;
 import dev.coord.core.engine.Session;
+import dev.coord.core.engine.Signal;
 import dev.coord.core.engine.Tx;
 import dev.coord.core.task.PoolRules;
 import dev.coord.core.task.TaskRules;
@@ -20,7 +21,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +28,9 @@ import org.jspecify.annotations.Nullable;
 record Idleness(
         Reachability reachability,
         List<Pool> pools,
-        BooleanSupplier hasBusyWorker,
+        Supplier<Optional<Signal>> pendingReport,
         @Nullable Merger merger) {
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
-    private static final Duration WHILE_A_WORKER_REPORTS = Duration.ofMillis(10);
 
     /** @param mark changes with the state of any task */
     private record Backlog(Optional<Token> mark, boolean advances) {}
@@ -48,9 +47,9 @@ record Idleness(
                                     backlog -> !backlog.advances()
                                             || reachability.closing().isRaised()));
             boolean still = before.filter(backlog -> !backlog.advances()).isPresent();
-            boolean reporting = still && hasBusyWorker.getAsBoolean();
+            Optional<Signal> report = still ? pendingReport.get() : Optional.empty();
             if (still
-                    && !reporting
+                    && report.isEmpty()
                     && isQueueSettled(deadline)
                     && before.equals(unlessAway(deadline, () -> session().read(this::backlog)))) {
                 return true;
@@ -58,8 +57,8 @@ record Idleness(
             if (deadline.hasPassed() || reachability.closing().isRaised()) {
                 return false;
             }
-            if (reporting || before.isEmpty()) {
-                reachability.closing().await(reporting ? WHILE_A_WORKER_REPORTS : look(deadline));
+            if (report.isPresent() || before.isEmpty()) {
+                report.orElse(reachability.closing()).await(look(deadline));
             } else {
                 unlessAway(
                         deadline,

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +38,7 @@ final class PoolWorker {
     private final TaskWorker worker;
     private final Consumer<AttemptRecord> afterEach;
     private final Signal ended;
-    private volatile boolean busy;
+    private volatile @Nullable Signal reported;
 
     PoolWorker(WorkerParts parts, Session session, Pool pool, Consumer<AttemptRecord> afterEach) {
         this.session = session;
@@ -48,7 +49,7 @@ final class PoolWorker {
                 parts,
                 session,
                 attempt -> {
-                    busy = true;
+                    reported = new Signal(session.engine().platform());
                     return pool.handler().handle(attempt);
                 },
                 new WorkerTerms(
@@ -63,9 +64,9 @@ final class PoolWorker {
         session.engine().background().start("coord-worker-" + session.caller().agent(), this::serve);
     }
 
-    /** Returns whether it has called a handler, and has not yet told of that attempt's ending. */
-    boolean isBusy() {
-        return busy;
+    /** Returns what is raised once it has told of the ending of the attempt whose handler it has called, unless it has. */
+    Optional<Signal> pendingReport() {
+        return Optional.ofNullable(reported).filter(signal -> !signal.isRaised());
     }
 
     void stop() {
@@ -109,7 +110,7 @@ final class PoolWorker {
             LOG.error("The worker {} has met a bug", session.caller().agent(), e);
             return Optional.of(e.toString());
         } finally {
-            busy = false;
+            pendingReport().ifPresent(Signal::raise);
         }
     }
 

@@ -100,7 +100,12 @@ final class RunningFleet implements Fleet {
         Reachability reachability = new Reachability(parts, session, closing);
         while (true) {
             boolean idle = new Idleness(
-                            reachability, pools, () -> workers.stream().anyMatch(PoolWorker::isBusy), merger)
+                            reachability,
+                            pools,
+                            () -> workers.stream()
+                                    .flatMap(worker -> worker.pendingReport().stream())
+                                    .findAny(),
+                            merger)
                     .await(deadline);
             try {
                 return report(idle);

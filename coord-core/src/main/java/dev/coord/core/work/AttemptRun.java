@@ -101,7 +101,7 @@ final class AttemptRun {
                                     .flatMap(head -> work.sync())
                             : synced);
         }
-        Brief brief = work.readBrief();
+        Brief brief = work.readBrief(checkout.scratch());
         checkout.fillScratch(brief.files());
         return brief;
     }

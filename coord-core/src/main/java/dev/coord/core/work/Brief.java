@@ -19,6 +19,7 @@ import dev.coord.task.AttemptRecord;
 import dev.coord.task.Ending;
 import dev.coord.task.Task;
 import dev.coord.work.HandOver;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,10 +44,12 @@ record Brief(
     private static final int REMARK_CHARS = 2_000;
     private static final int LATEST_REMARK_CHARS = 8_000;
     private static final int ATTEMPTS_SHOWN = 10;
+    private static final String CHECK_LOG = "check.log";
 
     private record Known(List<Task> dependencies, List<String> reports, List<AttemptRecord> earlier) {}
 
-    static Brief read(Session session, Queues queues, GrantedWork work) {
+    /** @param scratch where its {@link #files()} will be, if they are written */
+    static Brief read(Session session, Queues queues, GrantedWork work, @Nullable Path scratch) {
         Task task = work.task();
         Known known = session.read(tx -> {
             List<Task> dependencies = task.after().stream()
@@ -65,7 +68,7 @@ record Brief(
                 task.lastRejection() == null || task.entry() == null ? null : logOf(queues.open(session), task.entry());
         String text = Stream.of(
                         Stream.of(
-                                ("# Task " + task.id() + ": " + task.title()).strip(),
+                                "# Task " + task.id() + ": " + task.title(),
                                 task.body().strip()),
                         task.data() == null
                                 ? Stream.<String>of()
@@ -82,6 +85,7 @@ record Brief(
                                         .flatMap(rejection -> rejection(
                                                 rejection,
                                                 checkOutput,
+                                                scratch,
                                                 work.merged().isPresent()))),
                         section(
                                 "The target",
@@ -104,7 +108,7 @@ record Brief(
 
     /** Returns the files of the attempt's scratch directory, by name. */
     Map<String, String> files() {
-        return checkOutput == null ? Map.of("brief.md", text) : Map.of("brief.md", text, "check.log", checkOutput);
+        return checkOutput == null ? Map.of("brief.md", text) : Map.of("brief.md", text, CHECK_LOG, checkOutput);
     }
 
     private static @Nullable String logOf(MergeQueue queue, EntryId entry) {
@@ -119,7 +123,8 @@ record Brief(
     }
 
     private static String report(Task dependency, Optional<AttemptRecord> last) {
-        return ("Task " + dependency.id() + ": " + dependency.title()).strip()
+        return "Task " + dependency.id()
+                + (dependency.title().isBlank() ? "" : ": " + dependency.title().strip())
                 + (dependency.landedCommit() == null
                         ? " (done, with no change)"
                         : " (landed as " + dependency.landedCommit().abbreviated() + ")")
@@ -176,13 +181,15 @@ record Brief(
                                 + ".");
     }
 
-    private static Stream<String> rejection(Rejection rejection, @Nullable String output, boolean merged) {
+    private static Stream<String> rejection(
+            Rejection rejection, @Nullable String output, @Nullable Path scratch, boolean merged) {
+        Object log = scratch == null || output == null ? rejection.log() : scratch.resolve(CHECK_LOG);
         return Stream.of(
                 quote(rejection.summary()),
                 output == null || rejection.summary().contains(output.strip())
                         ? ""
                         : "The check printed:" + remark(output, LATEST_REMARK_CHARS),
-                rejection.log() == null ? "" : "The whole output is in " + rejection.log() + ".",
+                log == null ? "" : "The whole output is in " + log + ".",
                 merged ? "" : String.join("\n", rejection.recovery()));
     }
 

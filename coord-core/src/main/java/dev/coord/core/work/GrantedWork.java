@@ -102,13 +102,13 @@ final class GrantedWork implements Work {
         return checkout;
     }
 
-    Brief readBrief() {
-        return Brief.read(session, parts.queues(), this);
+    Brief readBrief(@Nullable Path scratch) {
+        return Brief.read(session, parts.queues(), this, scratch);
     }
 
     @Override
     public String brief() {
-        return readBrief().text();
+        return readBrief(null).text();
     }
 
     @Override

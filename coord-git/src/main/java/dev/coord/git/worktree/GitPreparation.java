@@ -118,14 +118,16 @@ final class GitPreparation implements Preparation {
         if (here == null) {
             runPostCreate(location, manifest);
         }
-        inheritance.ifPresent(EarlierWork::confirm);
-        return register(
+        Checkout checkout = register(
                 location,
                 new Worktree(
                         location.path(),
                         manifest,
                         here == null ? Worktree.Origin.CREATED : Worktree.Origin.BORROWED,
                         handOver));
+        // Not before: a worktree with no manifest is taken away if the start is undone.
+        inheritance.ifPresent(EarlierWork::confirm);
+        return checkout;
     }
 
     private Optional<Checkout> reuse(

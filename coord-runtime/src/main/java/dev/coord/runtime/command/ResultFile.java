@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The file in which a command may say how its attempt ended. */
@@ -78,7 +79,9 @@ record ResultFile(Path path) {
             report.withKeys("ending", "summary", "tasks", "retryAfter", "rateLimited", "result", "usage");
         }
         Ending.Kind kind = report.get("ending")
-                .map(word -> Json.constant(Ending.Kind.class, word.text()))
+                .map(word -> Json.constant(
+                        Ending.Kind.class,
+                        word.text().strip().toLowerCase(Locale.ROOT).replaceAll("[_ ]", "-")))
                 .orElse(implied.kind());
         return new Ending(
                 kind,

@@ -7,15 +7,21 @@ import dev.coord.runtime.catalogue.TextTable;
 import dev.coord.task.AttemptRecord;
 import dev.coord.task.Task;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A task with its attempts, as the doors show it. */
 record TaskDetails(@JsonUnwrapped Task shown, List<AttemptRecord> attempts) {
     String text() {
-        return TextTable.fields(shown)
+        Map<String, Object> fields = new LinkedHashMap<>(Json.plain(shown));
+        if (attempts.stream().anyMatch(attempt -> attempt.rejection() != null)) {
+            fields.remove("lastRejection");
+        }
+        return TextTable.fields(fields)
                 + attempts.stream().map(attempt -> "\n\n" + text(attempt)).collect(Collectors.joining());
     }
 

@@ -1,17 +1,21 @@
 package dev.coord.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coord.task.TaskState;
 import dev.coord.testkit.ScratchRepository;
 import dev.coord.work.Collected;
+import dev.coord.work.PostCreate;
 import dev.coord.work.Removed;
 import dev.coord.work.Work;
+import dev.coord.work.WorkSettings;
 import dev.coord.work.Worktrees.GcOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +125,23 @@ class CollectionKeepsWorkTest extends Fleet {
 
         Files.move(away, work.worktree().getParent());
         assertThat(work.submit("Draft").isOk()).isTrue();
+    }
+
+    @Test
+    void aHandOverThatIsUndoneAtItsLastStepLeavesTheWorkForTheNextHolder() throws IOException {
+        in(work).write("draft", "Not committed.");
+        work.release().orElseThrow();
+        Path obstacle = dir.resolve("obstacle");
+        String block = "m=$(git rev-parse --absolute-git-dir)/coord-manifest; mkdir $m && echo $m > " + obstacle;
+        configure(WorkSettings.builder().postCreate(List.of(new PostCreate.Run(List.of("sh", "-c", block)))));
+        assertThatThrownBy(() -> start("b", "1")).hasMessageContaining("coord-manifest");
+        Files.delete(Path.of(Files.readString(obstacle).strip()));
+        configure(WorkSettings.builder());
+        clock.advance(Duration.ofDays(1));
+
+        worktrees().gc();
+
+        assertThat(start("c", "1").worktree().resolve("draft")).hasContent("Not committed.");
     }
 
     private String skipped(GcOption... options) {

@@ -99,7 +99,7 @@ class CommandEndingsTest extends Fleet {
                 .isOne();
         assertThat(last().summary()).contains("untracked files \"file\"");
 
-        assertThat(run("rm file; echo '{\"ending\": \"nothing-to-do\"}' > $COORD_RESULT"))
+        assertThat(run("rm file; echo '{\"ending\": \"NOTHING_TO_DO\"}' > $COORD_RESULT"))
                 .isEqualTo(new RunResult.Done(TASK));
         assertThat(task("t").landedCommit()).isNull();
     }
@@ -169,7 +169,7 @@ class CommandEndingsTest extends Fleet {
 
         assertThat(
                         run(
-                                "case $COORD_BRIEF in $PWD/*) ;; *) exit 9;; esac; grep -q '42 tests fail' $COORD_BRIEF && grep -q '42 tests fail' $(dirname $COORD_BRIEF)/check.log && test -z \"$(git status --porcelain)\" && mv bad good"))
+                                "case $COORD_BRIEF in $PWD/*) ;; *) exit 9;; esac; grep -q '42 tests fail' $COORD_BRIEF && grep -q '42 tests fail' $(dirname $COORD_BRIEF)/check.log && grep -qF $(dirname $COORD_BRIEF)/check.log $COORD_BRIEF && test -z \"$(git status --porcelain)\" && mv bad good"))
                 .isInstanceOf(RunResult.Submitted.class);
     }
 

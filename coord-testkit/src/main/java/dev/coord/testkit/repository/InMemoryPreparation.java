@@ -22,6 +22,7 @@ final class InMemoryPreparation implements Preparation {
     private final InMemoryRepository repository;
     private final String id;
     private final BooleanSupplier ownerLives;
+    private volatile Runnable confirmHandOver = () -> {};
     private volatile boolean isClosed;
     private volatile @Nullable InMemoryWorktree halfMade;
 
@@ -112,7 +113,10 @@ final class InMemoryPreparation implements Preparation {
                 new InMemoryWorktree(repository, new Worktree(path, manifest, Worktree.Origin.CREATED, handOver));
         source.filter(earlier -> handOver != null)
                 .ifPresentOrElse(made::continueFrom, () -> made.directory.replace(repository.files(made.head())));
-        source.ifPresent(earlier -> earlier.handedOverAs = earlier.fingerprint());
+        source.ifPresent(earlier -> {
+            String copied = earlier.fingerprint();
+            confirmHandOver = () -> earlier.handedOverAs = copied;
+        });
         halfMade = made;
     }
 
@@ -131,6 +135,7 @@ final class InMemoryPreparation implements Preparation {
         checkouts.step("writes the manifest of " + made.identity.path());
         return checkouts.atomically(() -> {
             disk.worktrees().put(made.identity.path(), made);
+            confirmHandOver.run();
             halfMade = null;
             return checkouts.handle(made);
         });
