@@ -14,6 +14,7 @@ import dev.coord.runtime.TaskRunner;
 import dev.coord.task.Ending;
 import dev.coord.task.Task;
 import dev.coord.task.TaskState;
+import dev.coord.testkit.FaultyStore;
 import dev.coord.testkit.ScratchRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -148,6 +149,30 @@ class GitFleetTest extends Fleet {
 
         assertThat(origin.git("show", "main:untracked")).isEqualTo("an hour's work");
         assertThat(origin.git("for-each-ref", "refs/coord/unfinished")).isEmpty();
+    }
+
+    @Test
+    void aFleetOutlastsAStoreThatIsAwayAndRunsNothingTwice() throws InterruptedException {
+        tasks().add(spec("t", "One"));
+        FaultyStore faulty = new FaultyStore(store.connect());
+        CountDownLatch away = new CountDownLatch(1);
+        try (GitCoord coord = GitCoord.builder(main.path()).store(faulty).open();
+                var fleet = coord.fleet()
+                        .checks(candidate -> Verdict.passed())
+                        .pool("builder", 1, attempt -> {
+                            Files.writeString(attempt.worktree().resolve("file"), "x");
+                            faulty.partition();
+                            away.countDown();
+                            return Ending.done("");
+                        })
+                        .start()) {
+            away.await();
+            Thread.sleep(Duration.ofSeconds(5).toMillis());
+            faulty.heal();
+
+            assertThat(fleet.awaitIdle(WAIT).endings()).isEqualTo(Map.of(Ending.Kind.DONE, 1));
+        }
+        assertThat(main.git("show", "main:file")).isEqualTo("x");
     }
 
     @Test
