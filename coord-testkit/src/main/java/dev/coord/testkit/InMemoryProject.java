@@ -103,7 +103,7 @@ public final class InMemoryProject {
      * Has a handler make one attempt at a task, as it would in a fleet, and returns how that ended. Nothing lands without a merger.
      *
      * @param task it is created if it is new
-     * @throws RefusedException if the task cannot be started
+     * @throws dev.coord.RefusedException if the task cannot be started
      */
     public AttemptRecord attempt(Agent agent, String task, TaskHandler handler) {
         try (TaskWorker worker = new TaskWorker(
