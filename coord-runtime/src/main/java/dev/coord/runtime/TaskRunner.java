@@ -188,8 +188,8 @@ public final class TaskRunner {
     }
 
     /**
-     * Returns this command as the handler of a {@link Pool}. It then gets no input, its output is a sign of life, and an exit
-     * status of 75 means {@code later}. A pool always commits what is left.
+     * Returns this command as the handler of a {@link dev.coord.fleet.Pool}. It then gets no input, its output is a sign of
+     * life, and an exit status of 75 means {@code later}. A pool always commits what is left.
      */
     public TaskHandler asHandler() {
         return handler(true);
